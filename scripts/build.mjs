@@ -1,0 +1,12 @@
+// Fills dist/, which is all that the package ships: the compiled sources, and each kernel as a .wasm file.
+import { execFileSync } from 'node:child_process';
+import { copyFileSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+
+rmSync('dist', { recursive: true, force: true });
+execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json'], {
+  stdio: ['ignore', 2, 2],
+});
+mkdirSync('dist/wasm');
+for (const file of readdirSync('.cache/wasm').filter((name) => name.endsWith('.simd.wasm'))) {
+  copyFileSync(`.cache/wasm/${file}`, `dist/wasm/${file.replace('.simd', '')}`);
+}

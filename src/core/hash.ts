@@ -1,0 +1,81 @@
+// SHA-256 and what is built on it: transcripts and RFC 9380's expand_message_xmd.
+import { sha256 as nobleSha256 } from '@noble/hashes/sha2.js';
+import { type Bytes, concat, utf8 } from './bytes.js';
+import { fail } from './errors.js';
+
+type Hasher = ReturnType<typeof nobleSha256.create>;
+
+// Making a hasher costs more than hashing a block, so all synchronous hashing resets and reuses one.
+let hashers: { blank: Hasher; padded: Hasher; working: Hasher } | undefined;
+
+/** Starts a hash, with `padded` after the block of zeros that opens b₀. Finish it before starting another. */
+function start(from: 'blank' | 'padded'): Hasher {
+  hashers ??= {
+    blank: nobleSha256.create(),
+    padded: nobleSha256.create().update(new Uint8Array(64)),
+    working: nobleSha256.create(),
+  };
+  return hashers[from]._cloneInto(hashers.working);
+}
+
+function finish(hasher: Hasher): Bytes {
+  const out = new Uint8Array(32);
+  hasher.digestInto(out);
+  hasher.destroy();
+  return out;
+}
+
+const lengthPrefix = /* @__PURE__ */ new Uint8Array(4);
+
+/** Feeds `frame(items)`: each item behind its length in 4 big-endian bytes. */
+function feedFramed(hasher: Hasher, items: readonly Uint8Array[]): Hasher {
+  for (const item of items) {
+    for (let i = 0; i < 4; i++) lengthPrefix[i] = item.length >>> (24 - 8 * i);
+    hasher.update(lengthPrefix).update(item);
+  }
+  return hasher;
+}
+
+export const sha256 = (bytes: Uint8Array): Bytes => finish(start('blank').update(bytes));
+
+/** SHA-256 of `frame(items)`. */
+export const hashItems = (items: readonly Uint8Array[]): Bytes => finish(feedFramed(start('blank'), items));
+
+/** `expand_message_xmd` with SHA-256, for one tag and one output length of at most 8,160 bytes. */
+export class Expander {
+  readonly #length: number;
+  /** A spare byte for the block's number, then the tag and its length. */
+  readonly #numberedTag: Bytes;
+  /** What follows the message in b₀. A caller who streams hashes 64 zero bytes, the message and this. */
+  readonly suffix: Bytes;
+
+  constructor(dst: Uint8Array, length: number) {
+    if (dst.length === 0) fail('invalid-argument', 'the domain separation tag is empty: name your application in it');
+    const tag = dst.length > 255 ? sha256(concat(utf8('H2C-OVERSIZE-DST-'), dst)) : dst;
+    this.#length = length;
+    this.#numberedTag = concat(Uint8Array.of(0), tag, Uint8Array.of(tag.length));
+    this.suffix = concat(Uint8Array.of(length >> 8, length), this.#numberedTag);
+  }
+
+  expand(message: Uint8Array): Bytes {
+    return this.fromFirstBlock(finish(start('padded').update(message).update(this.suffix)));
+  }
+
+  /** Expands `frame(items)`. */
+  expandItems(items: readonly Uint8Array[]): Bytes {
+    return this.fromFirstBlock(finish(feedFramed(start('padded'), items).update(this.suffix)));
+  }
+
+  /** bᵢ = SHA-256((b₀ xor bᵢ₋₁) ‖ i ‖ tag), where b₁ takes b₀ alone. */
+  fromFirstBlock(b0: Uint8Array): Bytes {
+    const out = new Uint8Array(this.#length);
+    const block = new Uint8Array(32);
+    for (let at = 0; at < out.length; at += 32) {
+      for (let i = 0; i < 32; i++) block[i] ^= b0[i];
+      this.#numberedTag[0] = at / 32 + 1;
+      start('blank').update(block).update(this.#numberedTag).digestInto(block);
+      for (let i = 0; i < 32 && at + i < out.length; i++) out[at + i] = block[i];
+    }
+    return out;
+  }
+}

@@ -1,0 +1,91 @@
+// The four bytes in front of every value: version, scheme, suite, kind. Codes are part of the stored format
+// (docs/format.md): add to these tables, and never renumber them.
+import type { Bytes } from './bytes.js';
+import { fail } from './errors.js';
+
+export const VERSION = 1;
+export const HEADER_SIZE = 4;
+
+const SCHEMES = {
+  hdmr18: 1,
+  bbs04: 2,
+  bs04: 3,
+  xsgs: 4,
+  hlccn: 5,
+  ps16: 6,
+  ecdaa: 7,
+  acjt: 8,
+  cstt06: 9,
+  imsty06: 10,
+  cg04: 11,
+} as const;
+
+/** Each suite's code, and the factory option that selects it. */
+const SUITES = {
+  'bls12-381': { code: 1, option: "curve: 'bls12-381'" },
+  bn254: { code: 2, option: "curve: 'bn254'" },
+  p256: { code: 3, option: "curve: 'p256'" },
+} as const;
+
+/** `secret`: whoever reads it gains a power. `bare`: it has no checksum, since a proof covers every byte. */
+const KINDS = {
+  'group-key': { code: 1 },
+  'issuer-key': { code: 2, secret: true },
+  'opener-key': { code: 3, secret: true },
+  'member-key': { code: 4, secret: true },
+  signature: { code: 5, bare: true },
+  invitation: { code: 6, secret: true },
+  'join-request': { code: 7, secret: true },
+  'pending-join': { code: 8, secret: true },
+  'join-response': { code: 9, secret: true },
+  'opening-proof': { code: 10, bare: true },
+  record: { code: 11 },
+  refresh: { code: 12, secret: true },
+  opener: { code: 13 },
+  'linker-key': { code: 14, secret: true },
+} as const;
+
+export type SchemeName = keyof typeof SCHEMES;
+export type SuiteName = keyof typeof SUITES;
+export type Kind = keyof typeof KINDS;
+
+export interface Header {
+  scheme: SchemeName;
+  suite: SuiteName;
+  kind: Kind;
+}
+
+export const isSecret = (kind: Kind): boolean => 'secret' in KINDS[kind];
+export const hasChecksum = (kind: Kind): boolean => !('bare' in KINDS[kind]);
+export const optionFor = (suite: SuiteName): string => SUITES[suite].option;
+
+export const encodeHeader = ({ scheme, suite, kind }: Header): Bytes =>
+  Uint8Array.of(VERSION, SCHEMES[scheme], SUITES[suite].code, KINDS[kind].code);
+
+function nameOf<Name extends string>(table: Record<Name, number | { code: number }>, code: number, what: string): Name {
+  for (const name in table) {
+    const entry: number | { code: number } = table[name];
+    if ((typeof entry === 'number' ? entry : entry.code) === code) return name;
+  }
+  return fail(
+    'malformed',
+    `the header names an unknown ${what} (${code}): the value is damaged or from a later release`,
+  );
+}
+
+export function decodeHeader(bytes: Uint8Array): Header {
+  if (bytes.length < HEADER_SIZE) {
+    fail('malformed', `expected a veilsig value, which starts with a 4-byte header, but got ${bytes.length} bytes`);
+  }
+  if (bytes[0] !== VERSION) {
+    fail(
+      'unsupported-version',
+      `expected format version ${VERSION} but got ${bytes[0]}: this is not a veilsig value, or it needs a later release`,
+    );
+  }
+  return {
+    scheme: nameOf(SCHEMES, bytes[1], 'scheme'),
+    suite: nameOf(SUITES, bytes[2], 'suite'),
+    kind: nameOf(KINDS, bytes[3], 'kind'),
+  };
+}

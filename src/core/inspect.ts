@@ -1,0 +1,27 @@
+import { Reader, u32 } from './codec.js';
+import { decodeHeader, isSecret } from './header.js';
+import type { Encoded } from './input.js';
+import { pastedBytes } from './text.js';
+import { fieldsOf } from './wire.js';
+
+/** What a value says about itself. */
+export interface Inspection {
+  scheme: string;
+  suite: string;
+  /** Such as `group-key`, `member-key` or `signature`. */
+  kind: string;
+  /** Whether the value must be kept from others. */
+  secret: boolean;
+  /** Of a group key, its revision. Of a member key, the revision that it last had to catch up with. */
+  revision?: number;
+}
+
+/** Tells what a value is, without loading a kernel. It verifies the checksum, and no signature or proof. */
+export function inspect(value: Encoded): Inspection {
+  const bytes = pastedBytes(value, 'value');
+  const header = decodeHeader(bytes);
+  const fields = fieldsOf(bytes, header.kind);
+  const found = { ...header, secret: isSecret(header.kind) };
+  const hasRevision = header.kind === 'group-key' || header.kind === 'member-key';
+  return hasRevision ? { ...found, revision: new Reader(fields).read(u32) } : found;
+}

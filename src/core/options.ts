@@ -1,0 +1,16 @@
+/** Options of every factory. */
+export interface Options {
+  /** `auto` (the default) takes wasm if it compiles and JavaScript otherwise; `wasm` throws `unavailable` instead. */
+  backend?: 'auto' | 'wasm' | 'js';
+  /** Modules from `veilsig/wasm/*.wasm`, for hosts that forbid compiling wasm from bytes. */
+  modules?: WebAssembly.Module[];
+  /** Replaces the system's randomness. For tests only: a repeated value gives away keys. */
+  unsafeRandom?(length: number): Uint8Array;
+}
+
+/** What every factory's result says about the arithmetic under it. */
+export interface Engine {
+  readonly backend: 'wasm' | 'js';
+  /** The build in use: `simd` for wasm, `bigint` for the fallback. */
+  readonly kernel: string;
+}

@@ -1,0 +1,32 @@
+import { type Bytes, utf8 } from './bytes.js';
+import { hashItems } from './hash.js';
+import type { SchemeName, SuiteName } from './header.js';
+import type { Options } from './options.js';
+import { type Random, randomSource } from './random.js';
+import { Wire } from './wire.js';
+
+/** What one scheme on one suite has, whatever its mathematics. */
+export interface Suite {
+  readonly wire: Wire;
+  readonly randomBytes: Random;
+  /** `veilsig/v1/<scheme>/<suite>/<label>`. */
+  dst(label: string): Bytes;
+  /** SHA-256 of the framed tag and items. */
+  Hb(label: string, ...items: Uint8Array[]): Bytes;
+}
+
+/** Remembers `make` for each label. Labels are literals in the source, so there are few. */
+export function perLabel<T>(make: (label: string) => T): (label: string) => T {
+  const made = new Map<string, T>();
+  return (label) => made.get(label) ?? (made.set(label, make(label)).get(label) as T);
+}
+
+export function createSuite(scheme: SchemeName, suite: SuiteName, options: Options): Suite {
+  const dst = perLabel((label) => utf8(`veilsig/v1/${scheme}/${suite}/${label}`));
+  return {
+    wire: new Wire(scheme, suite),
+    randomBytes: randomSource(options.unsafeRandom),
+    dst,
+    Hb: (label, ...items) => hashItems([dst(label), ...items]),
+  };
+}

@@ -1,0 +1,12 @@
+export type { Bytes } from '../core/bytes.js';
+export { digest } from '../core/digest.js';
+export { type ErrorCode, VeilsigError } from '../core/errors.js';
+export type { Data, Encoded } from '../core/input.js';
+export { type Inspection, inspect } from '../core/inspect.js';
+export type { Digest, Message } from '../core/message.js';
+export type { Options } from '../core/options.js';
+export type { Source } from '../core/source.js';
+export type { Task } from '../core/task.js';
+export { fromText, toText } from '../core/text.js';
+export { memoryStore } from '../stores/memory.js';
+export type { Store } from '../stores/store.js';

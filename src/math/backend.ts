@@ -1,0 +1,62 @@
+// Choosing a backend, for any kernel: wasm where it instantiates, JavaScript elsewhere, each loaded once and on demand.
+import { fromBase64 } from '../core/base64.js';
+import { fail, reasonOf, VeilsigError } from '../core/errors.js';
+import { choiceOf } from '../core/input.js';
+import type { Options } from '../core/options.js';
+
+export interface Backends<T> {
+  /** The kernel's name. Its module exports a global `veilsig:<name>`, by which it is known among `modules`. */
+  name: string;
+  /** The embedded module, in base64. */
+  code(): Promise<{ default: string }>;
+  wasm(instance: WebAssembly.Instance): T | Promise<T>;
+  js(): Promise<T>;
+}
+
+function moduleFor(name: string, modules: Options['modules']): WebAssembly.Module | undefined {
+  if (modules === undefined || typeof WebAssembly === 'undefined') return undefined;
+  if (!Array.isArray(modules) || !modules.every((module) => module instanceof WebAssembly.Module)) {
+    fail('invalid-argument', "modules must be an array of WebAssembly.Module, imported from 'veilsig/wasm/*.wasm'");
+  }
+  return modules.find((module) => WebAssembly.Module.exports(module).some((item) => item.name === `veilsig:${name}`));
+}
+
+/** Returns the loader of one kernel. Concurrent and later calls share an instance; a failure is not remembered. */
+export function backendLoader<T>(backends: Backends<T>): (options: Options) => Promise<T> {
+  const loaded = new Map<unknown, Promise<T>>();
+
+  const once = (key: unknown, load: () => Promise<T>): Promise<T> => {
+    let loading = loaded.get(key);
+    if (!loading) {
+      loading = load();
+      loaded.set(key, loading);
+      loading.catch(() => loaded.delete(key));
+    }
+    return loading;
+  };
+
+  // A strict CSP leaves `WebAssembly.validate` working, so only instantiating the real module tells.
+  const instantiate = async (given: WebAssembly.Module | undefined): Promise<T> => {
+    if (typeof WebAssembly === 'undefined') throw new Error('this engine has no WebAssembly');
+    const module = given ?? (await WebAssembly.compile(fromBase64((await backends.code()).default)));
+    return backends.wasm(await WebAssembly.instantiate(module));
+  };
+
+  return async (options) => {
+    const backend = choiceOf(options.backend, ['auto', 'wasm', 'js'], 'backend');
+    if (backend !== 'js') {
+      const given = moduleFor(backends.name, options.modules);
+      try {
+        return await once(given ?? 'wasm', () => instantiate(given));
+      } catch (cause) {
+        if (backend === 'wasm') {
+          const advice = "allow 'wasm-unsafe-eval', pass { modules }, or use { backend: 'auto' }";
+          throw new VeilsigError('unavailable', `wasm does not run here (${reasonOf(cause)}): ${advice}`, { cause });
+        }
+      }
+    }
+    return once('js', backends.js).catch((cause) => {
+      throw new VeilsigError('unavailable', `the JavaScript backend did not load (${reasonOf(cause)})`, { cause });
+    });
+  };
+}

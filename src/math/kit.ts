@@ -1,0 +1,67 @@
+// What a scheme on a curve is written with: the groups, the transcript hashes and randomness.
+import { Expander } from '../core/hash.js';
+import { systemRandom } from '../core/random.js';
+import { perLabel, type Suite } from '../core/suite.js';
+import type { Curve, CurveGroup, G1Point, G2Point, Pair, Pairing, Scalar, ScalarField } from './groups.js';
+
+/** Bytes reduced to make one scalar: 128 bits more than q has, so that the bias is negligible. */
+const WIDE_SCALAR = 48;
+const WEIGHT_SIZE = 16;
+
+export type HashTo<T> = (label: string, ...items: Uint8Array[]) => T;
+
+export interface CurveKit extends Curve, Suite {
+  /** A uniform scalar in [1, q−1]. */
+  scalar(): Scalar;
+  /** Several, from one call to the generator. */
+  scalars(count: number): Scalar[];
+  /** Non-zero 128-bit batch weights. Always from the system generator, since they show in no output. */
+  weights(count: number): Scalar[];
+  readonly Hs: HashTo<Scalar>;
+  readonly H1: HashTo<G1Point>;
+}
+
+export interface PairingKit extends Omit<CurveKit, 'curve'>, Pairing {
+  readonly H2: HashTo<G2Point>;
+  /** Whether Π e(Pᵢ, Qᵢ) = 1. */
+  pairsToOne(pairs: readonly Pair[]): boolean;
+}
+
+function draw(Fr: ScalarField, random: (length: number) => Uint8Array, count: number, size: number): Scalar[] {
+  const bytes = random(count * size);
+  const scalars: Scalar[] = [];
+  for (let at = 0; at < bytes.length; at += size) {
+    const k = Fr.reduce(count === 1 ? bytes : bytes.subarray(at, at + size));
+    scalars.push(Fr.isZero(k) ? draw(Fr, random, 1, size)[0] : k);
+  }
+  bytes.fill(0);
+  return scalars;
+}
+
+function hashTo<T>(suite: Suite, size: number, map: (uniform: Uint8Array) => T): HashTo<T> {
+  const expander = perLabel((label) => new Expander(suite.dst(label), size));
+  return (label, ...items) => map(expander(label).expandItems(items));
+}
+
+const hashToGroup = <P>(suite: Suite, group: CurveGroup<P>): HashTo<P> =>
+  hashTo(suite, group.uniformSize, group.fromUniform);
+
+export function curveKit(curve: Curve, suite: Suite): CurveKit {
+  const { Fr, G1 } = curve;
+  return {
+    ...curve,
+    ...suite,
+    scalar: () => draw(Fr, suite.randomBytes, 1, WIDE_SCALAR)[0],
+    scalars: (count) => draw(Fr, suite.randomBytes, count, WIDE_SCALAR),
+    weights: (count) => draw(Fr, systemRandom, count, WEIGHT_SIZE),
+    Hs: hashTo(suite, WIDE_SCALAR, Fr.reduce),
+    H1: hashToGroup(suite, G1),
+  };
+}
+
+export const pairingKit = (pairing: Pairing, suite: Suite): PairingKit => ({
+  ...curveKit(pairing, suite),
+  ...pairing,
+  H2: hashToGroup(suite, pairing.G2),
+  pairsToOne: (pairs) => pairing.GT.isOne(pairing.pair(pairs)),
+});

@@ -1,0 +1,11 @@
+import type { Options } from '../core/options.js';
+import { backendLoader } from './backend.js';
+import type { Curve } from './groups.js';
+import { wasmCurve } from './wasm/curve.js';
+
+export const loadP256: (options: Options) => Promise<Curve> = /* @__PURE__ */ backendLoader({
+  name: 'p256',
+  code: () => import('../generated/p256.js'),
+  wasm: (instance) => wasmCurve('p256', instance),
+  js: async () => (await import('./js/p256.js')).create(),
+});

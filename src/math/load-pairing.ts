@@ -1,0 +1,40 @@
+import type { SchemeName } from '../core/header.js';
+import { choiceOf, optionsOf } from '../core/input.js';
+import type { Options } from '../core/options.js';
+import { createSuite } from '../core/suite.js';
+import { backendLoader } from './backend.js';
+import type { Pairing, PairingCurveName } from './groups.js';
+import { type PairingKit, pairingKit } from './kit.js';
+import { wasmPairing } from './wasm/pairing.js';
+
+/** Options of the factories that work on a pairing-friendly curve. */
+export interface PairingOptions extends Options {
+  /** `bls12-381` (the default) gives about 120 bits of security. `bn254` is faster and gives about 100. */
+  curve?: PairingCurveName;
+}
+
+const LOADERS: Record<PairingCurveName, (options: Options) => Promise<Pairing>> = {
+  'bls12-381': /* @__PURE__ */ backendLoader({
+    name: 'bls12-381',
+    code: () => import('../generated/bls12-381.js'),
+    wasm: (instance) => wasmPairing('bls12-381', instance),
+    js: async () => (await import('./js/bls12-381.js')).create(),
+  }),
+  bn254: /* @__PURE__ */ backendLoader({
+    name: 'bn254',
+    code: () => import('../generated/bn254.js'),
+    wasm: (instance) => wasmPairing('bn254', instance),
+    js: async () => (await import('./js/bn254.js')).create(),
+  }),
+};
+
+export async function loadPairing(given?: PairingOptions): Promise<Pairing> {
+  const options = optionsOf(given, 'the options');
+  return LOADERS[choiceOf(options.curve, ['bls12-381', 'bn254'], 'curve')](options);
+}
+
+export async function loadPairingKit(scheme: SchemeName, given?: PairingOptions): Promise<PairingKit> {
+  const options = { ...optionsOf(given, 'the options') };
+  const pairing = await loadPairing(options);
+  return pairingKit(pairing, createSuite(scheme, pairing.curve, options));
+}

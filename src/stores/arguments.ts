@@ -1,0 +1,16 @@
+// Checks on the arguments of the stores that the library ships.
+import type { Bytes } from '../core/bytes.js';
+import { fail } from '../core/errors.js';
+import { describe, integerOf, optionsOf, viewOf } from '../core/input.js';
+
+export const keyOf = (key: unknown): string =>
+  typeof key === 'string' ? key : fail('invalid-argument', `a store key must be a string, not ${describe(key)}`);
+
+/** A copy of the value. */
+export const storedBytes = (value: unknown): Bytes =>
+  new Uint8Array(viewOf(value) ?? fail('invalid-argument', `a store value must be bytes, not ${describe(value)}`));
+
+export function ttlOf(options: { ttlMs?: number } | undefined): number | undefined {
+  const { ttlMs } = optionsOf(options, 'the options');
+  return ttlMs === undefined ? undefined : integerOf(ttlMs, 'ttlMs', 1);
+}

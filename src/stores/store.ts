@@ -1,0 +1,64 @@
+import { fail, reasonOf, VeilsigError } from '../core/errors.js';
+import { describe } from '../core/input.js';
+
+/**
+ * Where the library keeps a protocol's books. Every method is atomic across all who share the store, an expired key is
+ * absent to every method, a write is durable before it resolves, and nothing is evicted.
+ */
+export interface Store {
+  /** Writes the value unless the key exists, and says whether it did. */
+  add(key: string, value: Uint8Array, options?: { ttlMs?: number }): Promise<boolean>;
+  get(key: string): Promise<Uint8Array | undefined>;
+  /** Deletes the key only if it holds this value, and says whether it did. */
+  remove(key: string, value: Uint8Array): Promise<boolean>;
+  /** Every entry whose key starts with `prefix`, in no order. It is not a snapshot. */
+  list(prefix: string): AsyncIterable<[key: string, value: Uint8Array]>;
+}
+
+export type ReadableStore = Pick<Store, 'get' | 'list'>;
+
+function unavailable(method: string, cause: unknown): never {
+  if (cause instanceof VeilsigError) throw cause;
+  throw new VeilsigError('unavailable', `the store failed in ${method}: ${reasonOf(cause)}`, { cause });
+}
+
+async function guarded<T>(method: string, call: () => Promise<T>): Promise<T> {
+  try {
+    return await call();
+  } catch (error) {
+    return unavailable(method, error);
+  }
+}
+
+function expectMethods(store: unknown, methods: (keyof Store)[]): void {
+  if (methods.every((method) => typeof (store as Partial<Store> | undefined)?.[method] === 'function')) return;
+  const advice = 'pass { store: memoryStore() } or a durable store';
+  fail('invalid-argument', `the store must have ${methods.join(', ')}, but it is ${describe(store)}: ${advice}`);
+}
+
+/** The caller's store, checked for its reading methods, with their failures turned into `unavailable`. */
+export function readableStoreOf(value: ReadableStore | undefined): ReadableStore {
+  expectMethods(value, ['get', 'list']);
+  const store = value as ReadableStore;
+  return {
+    get: (key) => guarded('get', () => store.get(key)),
+    async *list(prefix) {
+      try {
+        yield* store.list(prefix);
+      } catch (error) {
+        unavailable('list', error);
+      }
+    },
+  };
+}
+
+/** The caller's store, checked for its methods, with their failures turned into `unavailable`. */
+export function storeOf(value: Store | undefined): Store {
+  expectMethods(value, ['add', 'get', 'remove', 'list']);
+  const store = value as Store;
+  return {
+    ...readableStoreOf(store),
+    add: (key, bytes, options) => guarded('add', () => store.add(key, bytes, options)),
+    remove: (key, bytes) => guarded('remove', () => store.remove(key, bytes)),
+  };
+}

@@ -1,0 +1,54 @@
+import { readFile } from 'node:fs/promises';
+import { basename, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const ROOT: string = fileURLToPath(new URL('../..', import.meta.url));
+
+/** `checked` adds the limb-bound bookkeeping and assertions, and traps when a bound is passed. Tests use it. */
+export type Build = 'simd' | 'checked';
+
+/** One wasm module. */
+export interface Kernel {
+  name: string;
+  /** The AssemblyScript file whose exports are the module's, from the root of the project. */
+  entry: string;
+  /** Pages of 64 KiB. The memory never grows. */
+  pages: number;
+  /** AssemblyScript that the sources import as `generated/<name>`. It is never written into the tree. */
+  generate(build: Build): Record<string, string>;
+}
+
+export async function compile(kernel: Kernel, build: Build): Promise<Uint8Array> {
+  const [{ default: asc }, { default: binaryen }] = await Promise.all([
+    import('assemblyscript/asc'),
+    import('binaryen'),
+  ]);
+  const generated = kernel.generate(build);
+  let binary: Uint8Array | undefined;
+  const flags = [
+    ...[kernel.entry, '--outFile', 'kernel.wasm', '--baseDir', ROOT],
+    ...['-O3', '--runtime', 'stub', '--enable', 'simd', '--use', 'abort='],
+    ...['--initialMemory', `${kernel.pages}`, '--maximumMemory', `${kernel.pages}`],
+    ...(build === 'checked' ? ['--debug'] : ['--noAssert']),
+    ...(process.env.VEILSIG_NAMES ? ['--debug'] : []), // function names, for a profiler
+  ];
+  const { error, stderr } = await asc.main(flags, {
+    readFile: async (name, base) =>
+      /(^|[\\/])generated[\\/]/.test(name)
+        ? (generated[basename(name, '.ts')] ?? null)
+        : readFile(resolve(base, name), 'utf8').catch(() => null),
+    writeFile(_name, contents) {
+      binary = contents as Uint8Array;
+    },
+  });
+  if (error || !binary) throw new Error(`${kernel.name} (${build}) does not compile:\n${stderr.toString()}`);
+
+  // The loader finds a module among the caller's `modules` by this export.
+  const module = binaryen.readBinary(binary);
+  module.addGlobal('marker', binaryen.i32, false, module.i32.const(1));
+  module.addGlobalExport('marker', `veilsig:${kernel.name}`);
+  binaryen.setDebugInfo(build === 'checked' || Boolean(process.env.VEILSIG_NAMES));
+  const marked = module.emitBinary();
+  module.dispose();
+  return marked;
+}

@@ -18,6 +18,16 @@ const SCHEMES = {
   cstt06: 9,
   imsty06: 10,
   cg04: 11,
+  'tessaro-zhu': 16,
+  'blind-schnorr': 17,
+  'abe-okamoto': 18,
+  'invariable-blind': 19,
+  'fair-blind': 20,
+  'blind-bls': 21,
+  'blind-rsa-pss-randomized': 22,
+  'blind-rsa-psszero-randomized': 23,
+  'blind-rsa-pss-deterministic': 24,
+  'blind-rsa-psszero-deterministic': 25,
 } as const;
 
 /** Each suite's code, and the factory option that selects it. */
@@ -43,6 +53,22 @@ const KINDS = {
   refresh: { code: 12, secret: true },
   opener: { code: 13 },
   'linker-key': { code: 14, secret: true },
+  'public-key': { code: 15 },
+  'secret-key': { code: 16, secret: true },
+  'blind-request': { code: 32 },
+  'blind-commitment': { code: 33 },
+  'blind-challenge': { code: 34 },
+  'blind-response': { code: 35, bare: true },
+  'blind-state': { code: 36, secret: true },
+  'enrolment-request': { code: 37, bare: true },
+  'enrolment-response': { code: 38 },
+  'pending-enrolment': { code: 39, secret: true },
+  'alias-opening': { code: 40, secret: true },
+  'alias-handle': { code: 41 },
+  'trustee-key': { code: 42, secret: true },
+  trustee: { code: 43 },
+  'issuance-record': { code: 44 },
+  'trace-proof': { code: 45, bare: true },
 } as const;
 
 export type SchemeName = keyof typeof SCHEMES;

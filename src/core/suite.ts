@@ -21,8 +21,9 @@ export function perLabel<T>(make: (label: string) => T): (label: string) => T {
   return (label) => made.get(label) ?? (made.set(label, make(label)).get(label) as T);
 }
 
-export function createSuite(scheme: SchemeName, suite: SuiteName, options: Options): Suite {
-  const dst = perLabel((label) => utf8(`veilsig/v1/${scheme}/${suite}/${label}`));
+/** `tag` is the scheme's name in its domain separation tags. */
+export function createSuite(scheme: SchemeName, suite: SuiteName, options: Options, tag: string = scheme): Suite {
+  const dst = perLabel((label) => utf8(`veilsig/v1/${tag}/${suite}/${label}`));
   return {
     wire: new Wire(scheme, suite),
     randomBytes: randomSource(options.unsafeRandom),

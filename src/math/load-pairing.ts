@@ -5,6 +5,7 @@ import { createSuite } from '../core/suite.js';
 import { backendLoader } from './backend.js';
 import type { Pairing, PairingCurveName } from './groups.js';
 import { type PairingKit, pairingKit } from './kit.js';
+import { loadBls12381 } from './load-bls12-381.js';
 import { wasmPairing } from './wasm/pairing.js';
 
 /** Options of the factories that work on a pairing-friendly curve. */
@@ -14,12 +15,7 @@ export interface PairingOptions extends Options {
 }
 
 const LOADERS: Record<PairingCurveName, (options: Options) => Promise<Pairing>> = {
-  'bls12-381': /* @__PURE__ */ backendLoader({
-    name: 'bls12-381',
-    code: () => import('../generated/bls12-381.js'),
-    wasm: (instance) => wasmPairing('bls12-381', instance),
-    js: async () => (await import('./js/bls12-381.js')).create(),
-  }),
+  'bls12-381': loadBls12381,
   bn254: /* @__PURE__ */ backendLoader({
     name: 'bn254',
     code: () => import('../generated/bn254.js'),

@@ -35,6 +35,9 @@ const SUITES = {
   'bls12-381': { code: 1, option: "curve: 'bls12-381'" },
   bn254: { code: 2, option: "curve: 'bn254'" },
   p256: { code: 3, option: "curve: 'p256'" },
+  'rsa-2048': { code: 4, option: 'bits: 2048' },
+  'rsa-3072': { code: 5, option: 'bits: 3072' },
+  'rsa-4096': { code: 6, option: 'bits: 4096' },
 } as const;
 
 /** `secret`: whoever reads it gains a power. `bare`: it has no checksum, since a proof covers every byte. */

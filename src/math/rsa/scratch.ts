@@ -1,0 +1,37 @@
+// Recycled byte arrays, so that a signature's intermediate integers are wiped and leave no garbage.
+import type { Bytes } from '../../core/bytes.js';
+
+const MOST_SPARES = 64;
+
+const spares: Bytes[][] = [];
+const lent: Bytes[] = [];
+let lentCount = 0;
+let depth = 0;
+const spareCounts: number[] = [];
+
+/** Zeros. Inside `scoped` they are borrowed until the outermost call returns; outside it they are the caller's. */
+export function temporary(size: number): Bytes {
+  if (depth === 0) return new Uint8Array(size);
+  const bytes = spareCounts[size] > 0 ? spares[size][--spareCounts[size]] : new Uint8Array(size);
+  lent[lentCount++] = bytes;
+  return bytes;
+}
+
+/** Runs synchronous work and then wipes every `temporary` of it. Copy with `slice` what must last. */
+export function scoped<T>(work: () => T): T {
+  depth++;
+  try {
+    return work();
+  } finally {
+    if (--depth === 0) reclaim();
+  }
+}
+
+function reclaim(): void {
+  while (lentCount > 0) {
+    const bytes = lent[--lentCount].fill(0);
+    spares[bytes.length] ??= [];
+    spareCounts[bytes.length] ??= 0;
+    if (spareCounts[bytes.length] < MOST_SPARES) spares[bytes.length][spareCounts[bytes.length]++] = bytes;
+  }
+}

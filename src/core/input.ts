@@ -89,13 +89,18 @@ export function integerOf(value: unknown, what: string, least: number, most = Nu
   return value;
 }
 
-/** The items of an iterable. A string or a byte array is refused: it is one item that lacks its brackets. */
-export function listOf<T>(value: Iterable<T>, what: string, limit = Number.POSITIVE_INFINITY): T[] {
+/** An iterable. A string or a byte array is refused: it is one item that lacks its brackets. */
+export function iterableOf<T>(value: Iterable<T>, what: string): Iterable<T> {
   if (typeof value === 'string' || viewOf(value) || typeof value?.[Symbol.iterator] !== 'function') {
     fail('invalid-argument', `${what} must be an array or another iterable, not ${describe(value)}`);
   }
+  return value;
+}
+
+/** The items of an iterable, refused above `limit`. */
+export function listOf<T>(value: Iterable<T>, what: string, limit = Number.POSITIVE_INFINITY): T[] {
   const items: T[] = [];
-  for (const item of value) {
+  for (const item of iterableOf(value, what)) {
     if (items.push(item) > limit) fail('too-large', `${what} has more than ${limit} entries, which is the limit`);
   }
   return items;

@@ -8,5 +8,20 @@ export type { Options } from '../core/options.js';
 export type { Source } from '../core/source.js';
 export type { Task } from '../core/task.js';
 export { fromText, toText } from '../core/text.js';
+export type {
+  ByLeakedKey,
+  ByName,
+  Context,
+  GroupScheme,
+  Issuer,
+  Linker,
+  LocalRevocation,
+  Openable,
+  Opener,
+  Signed,
+  Signer,
+  Verifier,
+} from '../group/api.js';
+export type { PairingOptions } from '../math/load-pairing.js';
 export { memoryStore } from '../stores/memory.js';
 export type { Store } from '../stores/store.js';

@@ -1,0 +1,17 @@
+import type { ByLeakedKey, ByName, GroupKeys, GroupScheme, Issuer, Openable, OpenerKeys } from '../group/api.js';
+import { assemble } from '../group/assemble.js';
+import { loadPairingKit, type PairingOptions } from '../math/load-pairing.js';
+import { hdmr18Scheme } from '../schemes/hdmr18.js';
+
+/** The `hdmr18` scheme on one curve and backend. */
+export type Hdmr18 = GroupScheme<GroupKeys & OpenerKeys, Issuer<ByName<'list'> | ByLeakedKey>> & Openable;
+
+/**
+ * The lightest group signature: signing needs no pairing, and a signature has 244 bytes.
+ *
+ * The issuer makes every key, so it can sign as any member and open any signature. Revoking a member exposes that
+ * member's past signatures.
+ */
+export async function hdmr18(options?: PairingOptions): Promise<Hdmr18> {
+  return assemble(hdmr18Scheme(await loadPairingKit('hdmr18', options)));
+}

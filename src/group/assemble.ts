@@ -1,0 +1,44 @@
+import { toHex } from '../core/bytes.js';
+import type { GroupKeys, GroupScheme, Linkable, Openable } from './api.js';
+import { Frame } from './frame.js';
+import { createIssuer } from './roles/issuer.js';
+import { createLinker } from './roles/linker.js';
+import { finishJoin, requestJoin, updateKey } from './roles/member.js';
+import { createOpener, judge } from './roles/opener.js';
+import { openerKeygen, setup } from './roles/setup.js';
+import { createSigner } from './roles/signer.js';
+import { createVerifier } from './roles/verifier.js';
+import type { AnyScheme, Gpk, Scheme } from './scheme.js';
+
+/** Builds the public object of a scheme, with only the members that it supports. `Api` is its entry's type for that. */
+export function assemble<Api, G extends Gpk, Key, Sig>(typed: Scheme<G, Key, Sig>): Api {
+  const scheme = typed as unknown as AnyScheme;
+  const frame = new Frame(scheme);
+  const { kit, opening, ownOpenerKey: own } = scheme;
+  const tagger = own?.linker;
+
+  const common: GroupScheme<GroupKeys, unknown> = {
+    name: kit.wire.scheme,
+    suite: kit.wire.suite,
+    backend: kit.backend,
+    kernel: kit.kernel,
+    setup: (options) => setup(frame, options),
+    issuer: (issuerKey, options) => createIssuer(frame, issuerKey, options),
+    requestJoin: async (groupKey, invitation) => requestJoin(frame, groupKey, invitation),
+    finishJoin: async (pending, response) => finishJoin(frame, pending, response),
+    updateKey: (memberKey, groupKey, refresh) => updateKey(frame, memberKey, groupKey, refresh),
+    identity: (memberKey) => toHex(frame.identityOf(frame.member(memberKey))),
+    signer: (memberKey) => createSigner(frame, memberKey),
+    verifier: (groupKey, local) => createVerifier(frame, groupKey, local),
+  };
+  const openable: Openable | undefined = opening && {
+    opener: (openerKey, options) => createOpener(frame, opening, openerKey, options),
+    judge: (groupKey, proof, signature, message, context) =>
+      judge(frame, opening, { groupKey, proof, signature, message, context }),
+  };
+  const separate = own && { openerKeygen: async () => openerKeygen(frame, own) };
+  const linkable: Linkable | undefined = tagger && {
+    linker: (linkerKey, groupKey) => createLinker(frame, tagger, linkerKey, groupKey),
+  };
+  return { ...common, ...openable, ...separate, ...linkable } as Api;
+}

@@ -1,0 +1,90 @@
+// The issuer's side of a join.
+import { type Bytes, EMPTY, equalBytes, toHex, utf8 } from '../../core/bytes.js';
+import { fail } from '../../core/errors.js';
+import { sha256 } from '../../core/hash.js';
+import { Pacer } from '../../core/task.js';
+import { type Admitted, type Books, isBlank, type Seat } from '../books/books.js';
+import { Invitation, JoinRequest, JoinResponse } from '../formats.js';
+import type { Frame } from '../frame.js';
+import type { Admission, Gpk, Ticket } from '../scheme.js';
+
+/** Proofs and books hold this nonce, and never the invitation's secret. */
+export const ticketOf = (frame: Frame, secret: Uint8Array, name: string): Ticket => ({
+  nonce: frame.scheme.kit.Hb('nonce', secret),
+  name: utf8(name),
+});
+
+export async function invite(books: Books, name: string, ttlMs: number): Promise<Bytes> {
+  const { frame, invitations } = books;
+  const { number } = await books.currentSeat(name);
+  const secret = frame.scheme.kit.randomBytes(32);
+  await books.offers.add(books.seatPlace(name, number), {});
+  await invitations.add(invitations.hidden(secret), { name, seat: number }, { ttlMs });
+  return frame.wire.write('invitation', Invitation.encode({ gid0: books.group(0).gid0, secret, name }));
+}
+
+/** Runs the scheme's move until its choice is one that was never made before. */
+async function choose(books: Books, group: Gpk, ticket: Ticket, request: Uint8Array): Promise<Admission> {
+  const { frame, choices, members } = books;
+  for (;;) {
+    const admission = await frame.scheme.join.admit(books.key.secret, group, ticket, request, new Pacer());
+    // A known identity keeps its old record, so its choice is not spent.
+    if (!admission.unique || (await members.get(toHex(frame.identity(group, admission.identity))))) return admission;
+    if (await choices.add(choices.hidden(admission.unique), {})) return admission;
+  }
+}
+
+/** The credential of the seat's member, if this request is the one that filled the seat. */
+async function answer(books: Books, seat: Seat, asked: Seat): Promise<Admitted> {
+  const quoted = JSON.stringify(asked.name);
+  const same = equalBytes(seat.requestHash, asked.requestHash);
+  if (isBlank(seat) || books.log.has(seat.identity)) {
+    if (same) fail('revoked', `${quoted} joined with this request and has been revoked since`);
+    fail('invitation', `this invitation was cancelled when ${quoted} was revoked: ask for a new one`);
+  }
+  if (same) return books.admitted(seat.identity);
+  if (equalBytes(seat.nonce, asked.nonce)) {
+    fail(
+      'invitation',
+      'this invitation was used by another request: send that request again, or ask for a new invitation',
+    );
+  }
+  return fail('duplicate', `${quoted} is a member already: revoke that member first, or invite another name`);
+}
+
+export async function issue(books: Books, fields: Uint8Array): Promise<Bytes> {
+  const { frame, invitations, seats } = books;
+  const { gid0, secret, epoch, request } = JoinRequest.decode(fields);
+  if (!equalBytes(gid0, books.group(0).gid0)) fail('wrong-group', 'this join request is for another group');
+  const invited = await invitations.get(invitations.hidden(secret));
+  if (!invited) fail('invitation', 'this invitation has expired or was never made: ask for a new one');
+
+  const { name } = invited;
+  const ticket = ticketOf(frame, secret, name);
+  const place = books.seatPlace(name, invited.seat);
+  const requestHash = sha256(fields);
+  const asked = { name, identity: EMPTY, nonce: ticket.nonce, requestHash };
+
+  let seat = await seats.get(place);
+  if (!seat) {
+    const group = books.group(epoch, 'join request');
+    const { credential, record, entry, ...admission } = await choose(books, group, ticket, request);
+    const identity = frame.identity(group, admission.identity);
+    // A retry or a twin of this request may have come first. Its record counts, so that all get the same answer.
+    const admitted = await books.members.settle(toHex(identity), {
+      requestHash,
+      epoch,
+      credential,
+      record,
+      index: entry?.index ?? EMPTY,
+      entry: entry?.value ?? EMPTY,
+    });
+    if (!equalBytes(admitted.requestHash, requestHash)) {
+      fail('duplicate', "this request reuses another request's secret: call requestJoin again");
+    }
+    if (entry) await books.register(name, identity, { index: admitted.index, value: admitted.entry });
+    seat = await seats.settle(place, { ...asked, identity });
+  }
+  const { credential } = await answer(books, seat, asked);
+  return frame.wire.write('join-response', JoinResponse.encode({ requestHash, credential }));
+}

@@ -1,0 +1,119 @@
+// The member's side of a join, and catching up with revocations.
+import { type Bytes, equalBytes, split } from '../../core/bytes.js';
+import { fail } from '../../core/errors.js';
+import { sha256 } from '../../core/hash.js';
+import { LIMITS } from '../../core/input.js';
+import { Pacer } from '../../core/task.js';
+import {
+  Invitation,
+  JoinRequest,
+  JoinResponse,
+  type PastStep,
+  PendingJoin,
+  RefreshMessage,
+  readGroupKey,
+  type View,
+} from '../formats.js';
+import type { Frame, Member } from '../frame.js';
+import type { Gpk } from '../scheme.js';
+import { ticketOf } from './admit.js';
+
+export function requestJoin(frame: Frame, groupKey: unknown, invitation: unknown): { request: Bytes; pending: Bytes } {
+  const { scheme, wire } = frame;
+  const { view } = frame.current(groupKey);
+  const { gid0, secret, name } = Invitation.decode(wire.readKey('invitation', invitation));
+  const group = frame.group(view);
+  if (!equalBytes(gid0, group.gid0)) fail('wrong-group', 'this invitation is for another group than this group key');
+
+  const move = scheme.join.request(group, ticketOf(frame, secret, name));
+  const fresh = scheme.kit.randomBytes(32);
+  const fields = JoinRequest.encode({ gid0, secret, epoch: view.epoch, fresh, request: move.request });
+  return {
+    request: wire.write('join-request', fields),
+    pending: wire.write('pending-join', PendingJoin.encode({ view, requestHash: sha256(fields), secret: move.secret })),
+  };
+}
+
+function certifiedKey(frame: Frame, member: Member, source: string): Bytes {
+  if (!frame.scheme.certified(member.group, member.key)) {
+    fail('invalid-proof', `the credential from the ${source} does not verify under the group key`);
+  }
+  return frame.writeMember(member);
+}
+
+export function finishJoin(frame: Frame, pending: unknown, response: unknown): Bytes {
+  const { view, requestHash, secret } = PendingJoin.decode(frame.wire.readKey('pending-join', pending));
+  const answer = JoinResponse.decode(frame.wire.readMessage('join-response', response));
+  if (!equalBytes(answer.requestHash, requestHash)) {
+    fail('invalid-proof', 'this response answers another request: pass the pending join that came with that request');
+  }
+  const group = frame.group(view);
+  const key = frame.scheme.join.finish(group, secret, answer.credential);
+  return certifiedKey(frame, { view, group, key }, 'join response');
+}
+
+/** The records that lead from the member's epoch to the group key's. */
+function missedSteps(member: Member, view: View, steps: PastStep[]): PastStep[] {
+  const missed = view.epoch - member.view.epoch;
+  if (missed > LIMITS.updates) {
+    fail('too-large', `this key is ${missed} updates behind, and one call takes ${LIMITS.updates}: join again`);
+  }
+  if (missed > steps.length) {
+    const advice = `ask for groupKey({ since: ${member.view.revision} })`;
+    fail('stale-key', `this key is ${missed} updates behind, but the group key has ${steps.length} records: ${advice}`);
+  }
+  if (!equalBytes(steps[steps.length - 1].state, view.state)) {
+    fail('invalid-proof', "the group key's update records do not end in its current state");
+  }
+  return steps.slice(-missed);
+}
+
+function refreshedCredential(frame: Frame, member: Member, view: View, fields: Uint8Array | undefined): Uint8Array {
+  const advice = 'pass the result of issuer.refresh(name)';
+  if (!fields) fail('stale-key', `the group has moved to epoch ${view.epoch}, which needs a new credential: ${advice}`);
+  const { gid0, identity, epoch, credential } = RefreshMessage.decode(fields);
+  if (!equalBytes(gid0, member.group.gid0)) fail('wrong-group', 'this refresh is for another group');
+  if (!equalBytes(identity, frame.identityOf(member))) fail('invalid-proof', 'this refresh is for another member');
+  if (epoch !== view.epoch) {
+    fail('stale-key', `this refresh is for epoch ${epoch} and the group key for ${view.epoch}: fetch both again`);
+  }
+  return credential;
+}
+
+async function isListed(frame: Frame, member: Member, view: View, tokens: Uint8Array, pacer: Pacer): Promise<boolean> {
+  const { list, signatures } = frame.scheme.revocation;
+  if (list && tokens.length > 0) {
+    const own = list.ofKey(member.group, member.key);
+    if (split(tokens, list.tokenSize).some((token) => equalBytes(token, own))) return true;
+  }
+  if (!signatures || equalBytes(view.signatures, member.view.signatures)) return false;
+  return signatures.made(member.key, view.signatures, pacer);
+}
+
+export async function updateKey(frame: Frame, memberKey: unknown, groupKey: unknown, given: unknown): Promise<Bytes> {
+  const { update, refresh } = frame.scheme.revocation;
+  const member = frame.member(memberKey);
+  const { view, tokens, steps } = readGroupKey(frame.wire, groupKey);
+  const refreshFields = given === undefined ? undefined : frame.wire.readMessage('refresh', given);
+  frame.expectLists({ view, tokens });
+  if (!equalBytes(view.gpk, member.view.gpk))
+    fail('wrong-group', 'this group key is for another group than this member key');
+  if (view.revision < member.view.revision || view.epoch < member.view.epoch) {
+    const revisions = `revision ${view.revision}, and the member key has seen ${member.view.revision}`;
+    fail('stale-key', `this group key is at ${revisions}: fetch the current group key`);
+  }
+
+  const pacer = new Pacer();
+  const group: Gpk = frame.group(view);
+  if (await isListed(frame, member, view, tokens, pacer)) fail('revoked', 'this member has been revoked');
+  if (view.epoch === member.view.epoch) {
+    if (!equalBytes(view.state, member.view.state)) {
+      fail('wrong-group', `this group key and this member key disagree about epoch ${view.epoch}`);
+    }
+    return frame.writeMember(equalBytes(view.signatures, member.view.signatures) ? member : { ...member, view });
+  }
+  const key = update
+    ? await update.apply(member.key, member.group, missedSteps(member, view, steps), group, pacer)
+    : refresh?.apply(member.key, group, refreshedCredential(frame, member, view, refreshFields));
+  return certifiedKey(frame, { view, group, key }, update ? 'update records' : 'refresh');
+}

@@ -1,0 +1,62 @@
+import { join, toHex } from '../../core/bytes.js';
+import { integerOf, optionsOf } from '../../core/input.js';
+import { Pacer } from '../../core/task.js';
+import type { Signer } from '../api.js';
+import { bindingOf, scopeOf } from '../arguments.js';
+import type { Frame } from '../frame.js';
+import type { PartialCoupon, Respond } from '../scheme.js';
+
+type Coupon = Respond | PartialCoupon;
+
+/** Coupons that one call may make. Each takes a few kilobytes. */
+const MOST_COUPONS = 100_000;
+
+const complete = (coupon: Coupon, scope: Uint8Array | undefined): Respond =>
+  typeof coupon === 'function' ? coupon : coupon.forScope(scope);
+
+export function createSigner(frame: Frame, memberKey: unknown): Signer {
+  const { scheme } = frame;
+  const { view, group, key } = frame.member(memberKey);
+  const commit = scheme.signer(group, key, view.signatures);
+  const prefix = frame.signaturePrefix(view.epoch);
+  /** Coupons that fit any scope, and in schemes with tags, those that are bound to one. */
+  const general: Coupon[] = [];
+  const bound = new Map<string, Coupon[]>();
+
+  // A coupon leaves its pool before it is used: two responses from one coupon reveal the key.
+  function take(scope: Uint8Array | undefined): Coupon | undefined {
+    if (!scope || bound.size === 0) return general.pop();
+    const name = toHex(scope);
+    const pool = bound.get(name);
+    if (pool?.length === 1) bound.delete(name);
+    return (pool ?? general).pop();
+  }
+
+  return {
+    sign(message, context) {
+      const binding = bindingOf(message, context);
+      const { scope } = binding;
+      return scheme.kit.scoped(() => join([prefix, ...complete(take(scope) ?? commit(), scope)(binding)]));
+    },
+
+    async precompute(count, given) {
+      integerOf(count, 'the number of coupons', 0, MOST_COUPONS);
+      const scope = scopeOf(given);
+      const name = scope && scheme.tag && toHex(scope);
+      const pacer = new Pacer(optionsOf(given, 'the options'));
+      for (let done = 1; done <= count; done++) {
+        if (name === undefined) {
+          general.push(commit());
+        } else {
+          const coupon = complete(commit(), scope);
+          if (!bound.get(name)?.push(coupon)) bound.set(name, [coupon]);
+        }
+        await pacer.step(done, count);
+      }
+    },
+
+    get coupons() {
+      return [...bound.values()].reduce((sum, pool) => sum + pool.length, general.length);
+    },
+  };
+}

@@ -1,0 +1,130 @@
+import { join, toHex } from '../../core/bytes.js';
+import { attempt, fail } from '../../core/errors.js';
+import { describe, iterableOf, LIMITS, listOf, optionsOf, viewOf } from '../../core/input.js';
+import type { LocalRevocation, Verifier } from '../api.js';
+import { bindingOf } from '../arguments.js';
+import type { Current } from '../formats.js';
+import type { Frame } from '../frame.js';
+import type { Binding, Gpk } from '../scheme.js';
+
+/** Signatures that share one batch equation. More gain little, and make a bad one dearer to find. */
+const BATCH_SIZE = 256;
+
+const invalid = (): never =>
+  fail('invalid-signature', 'the signature does not verify: it was altered, or is for another message, scope or group');
+
+/** Decodes and verifies a signature in its own epoch, without asking whether its author has been revoked. */
+export function authentic(frame: Frame, group: Gpk, fields: Uint8Array, binding: Binding): unknown {
+  const { scheme } = frame;
+  const signature = scheme.verifier(group, undefined)(fields, binding) ?? invalid();
+  return scheme.batch?.(group, [signature]) === false ? invalid() : signature;
+}
+
+/** The fields of a signature, which must be of this epoch. */
+export function fieldsIn(frame: Frame, epoch: number, value: unknown): Uint8Array {
+  const found = frame.signature(value);
+  if (found.epoch === epoch) return found.fields;
+  const epochs = `the signature is of epoch ${found.epoch} and the group key of epoch ${epoch}`;
+  return found.epoch < epoch
+    ? fail('stale-signature', `${epochs}: the signer must call updateKey and sign again`)
+    : fail('stale-key', `${epochs}: fetch the current group key`);
+}
+
+/** The group's list and the verifier's own leaked keys, as a test on signatures. */
+export function revocationTest(
+  frame: Frame,
+  { view, tokens }: Current,
+  leakedKeys: Iterable<unknown> = [],
+): ((signature: unknown) => boolean) | undefined {
+  const { list } = frame.scheme.revocation;
+  const own = listOf(leakedKeys, 'leakedKeys', LIMITS.listEntries).map((leakedKey) => {
+    if (!list)
+      fail('invalid-argument', `${frame.wire.scheme} has no revocation list: revoke leaked keys at the issuer`);
+    const { group, key } = frame.leaked(leakedKey, view.gpk);
+    return list.ofKey(group, key);
+  });
+  const all = own.length === 0 ? tokens : join([tokens, ...own]);
+  return all.length === 0 ? undefined : list?.matcher(frame.group(view), all);
+}
+
+function blockedTagsOf(frame: Frame, given: Iterable<string> = []): Set<string> {
+  const tags = listOf(given, 'blockedTags', LIMITS.listEntries);
+  if (tags.length > 0 && !frame.scheme.tag) fail('invalid-argument', `${frame.wire.scheme} has no tags to block`);
+  return new Set(
+    tags.map((tag) =>
+      typeof tag === 'string' && /^[0-9a-f]{64}$/i.test(tag)
+        ? tag.toLowerCase()
+        : fail('invalid-argument', `a blocked tag must be the 64 hex digits that check returned, not ${describe(tag)}`),
+    ),
+  );
+}
+
+export function createVerifier(frame: Frame, groupKey: unknown, given?: LocalRevocation): Verifier {
+  const { scheme } = frame;
+  const { scoped, Hb } = scheme.kit;
+  const current = frame.current(groupKey);
+  const local = optionsOf(given, 'the local revocations');
+  const blocked = blockedTagsOf(frame, local.blockedTags);
+  const isListed = revocationTest(frame, current, local.leakedKeys);
+  const group = frame.group(current.view);
+  const verifyProof = scheme.verifier(group, current.view.signatures);
+
+  const proven = (value: unknown, binding: Binding): unknown =>
+    verifyProof(fieldsIn(frame, current.view.epoch, value), binding) ?? invalid();
+
+  const holds = (signatures: unknown[]): boolean => scheme.batch?.(group, signatures) ?? true;
+
+  function unrevoked(signature: unknown, { scope }: Binding): { tag?: string } {
+    if (isListed?.(signature)) fail('revoked', 'the signer has been revoked');
+    if (!scope && blocked.size > 0) fail('invalid-signature', 'this verifier blocks tags, so it needs a scope');
+    if (!scope || !scheme.tag) return {};
+    const tag = toHex(Hb('tag', scheme.tag(group, signature)));
+    return blocked.has(tag) ? fail('revoked', "the signer's tag is blocked in this scope") : { tag };
+  }
+
+  const check = (value: unknown, binding: Binding): { tag?: string } =>
+    scoped(() => {
+      const signature = proven(value, binding);
+      return holds([signature]) ? unrevoked(signature, binding) : invalid();
+    });
+
+  /** The places whose signatures satisfy the batch equation, found by halving. */
+  function passing(signatures: unknown[], places: number[]): number[] {
+    if (places.length === 0 || holds(places.map((place) => signatures[place]))) return places;
+    if (places.length === 1) return [];
+    const half = places.length >> 1;
+    return [...passing(signatures, places.slice(0, half)), ...passing(signatures, places.slice(half))];
+  }
+
+  function verifyBatch(batch: { value: unknown; binding: Binding }[]): boolean[] {
+    const signatures = batch.map(({ value, binding }) => attempt(() => proven(value, binding)));
+    const places = signatures.flatMap((signature, place) => (signature === undefined ? [] : [place]));
+    const verdicts = batch.map(() => false);
+    for (const place of passing(signatures, places)) {
+      verdicts[place] = attempt(() => unrevoked(signatures[place], batch[place].binding)) !== undefined;
+    }
+    return verdicts;
+  }
+
+  return {
+    check: (signature, message, context) => check(signature, bindingOf(message, context)),
+
+    verify(signature, message, context) {
+      const binding = bindingOf(message, context);
+      return attempt(() => check(signature, binding)) !== undefined;
+    },
+
+    verifyMany(items) {
+      const verdicts: boolean[] = [];
+      const all = Array.from(iterableOf(items, 'the items'), (item) => {
+        const { signature, message } = optionsOf(item, 'each item, as in { signature, message },');
+        // An iterator may reuse its buffers, so each item is copied as it comes.
+        return { value: viewOf(signature)?.slice() ?? signature, binding: bindingOf(message, item) };
+      });
+      const size = scheme.batch ? BATCH_SIZE : 1;
+      for (let at = 0; at < all.length; at += size)
+        verdicts.push(...scoped(() => verifyBatch(all.slice(at, at + size))));
+      return verdicts;
+    },
+  };
+}

@@ -1,7 +1,7 @@
 // The part of a group's books that the opener reads, under `<books>/registry/`: the group, its log and its entries.
 import { toHex } from '../../core/bytes.js';
 import { blob, rest, struct, text, type ValueOf } from '../../core/codec.js';
-import { fail } from '../../core/errors.js';
+import { attempt, fail } from '../../core/errors.js';
 import type { Suite } from '../../core/suite.js';
 import { fieldsOf } from '../../core/wire.js';
 import type { ReadableStore, Store } from '../../stores/store.js';
@@ -19,6 +19,8 @@ export interface Registry<S extends ReadableStore = Store> {
   readonly log: Log<S>;
   readonly entries: Shelf<RegistryEntry, S>;
 }
+
+const ADVICE = 'pass the store that setup was given';
 
 const prefixOf = (books: Uint8Array): string => `${toHex(books)}/registry/`;
 
@@ -42,14 +44,14 @@ export async function openRegistry<S extends ReadableStore>(
 ): Promise<Registry<S>> {
   const prefix = prefixOf(books);
   const record = await store.get(`${prefix}group`);
-  if (record === undefined) {
-    fail('wrong-group', `the store holds no group ${toHex(books)}: pass the store that setup was given`);
-  }
+  if (record === undefined) fail('wrong-group', `the store holds no group ${toHex(books)}: ${ADVICE}`);
   suite.wire.expect('record', record);
   const { exchange, sealed } = Cover.decode(fieldsOf(record, 'record'));
   const seal = sealFor(exchange);
+  // Groups in two stores have one name if they share an opener, but never one seal.
+  const gpk = attempt(() => unsealRecord(seal, `${prefix}group`, sealed));
   return {
-    gpk: unsealRecord(seal, `${prefix}group`, sealed),
+    gpk: gpk ?? fail('wrong-group', `the store's group ${toHex(books)} is not this key's: ${ADVICE}`),
     log: new Log(new Shelf(suite, store, `${prefix}log/`, seal, Revision)),
     entries: new Shelf(suite, store, `${prefix}entry/`, seal, RegistryEntry),
   };

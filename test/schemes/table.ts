@@ -1,0 +1,33 @@
+// Every group scheme and what it can do. The tests in this folder run each row by these abilities.
+// One scheme alone: npx vitest run test/schemes -t hdmr18
+import { hdmr18 } from '../../src/entries/hdmr18.js';
+
+type Method = 'list' | 'update' | 'refresh';
+
+export interface Row {
+  name: string;
+  /** Tells apart two rows of one scheme, such as `cg04-full`. Default: the name. */
+  label?: string;
+  /** Takes a suite's options, `backend` and `unsafeRandom`. */
+  factory(options: object): Promise<object>;
+  /** Factory options by suite name: the default suite first, the fastest last. */
+  suites: Record<string, object>;
+  /** Further options of `setup`. A test that needs a second group passes `variant` 1. */
+  setup?(suite: string, variant: number): object;
+  /** Who can open: `issuer` too, or the opener alone with a key of their `own`. Absent if nobody can. */
+  opener?: 'issuer' | 'own';
+  linker?: boolean;
+  tags?: boolean;
+  /** The methods of `revoke({ names })`, the default first. */
+  byName: Method[];
+  /** The method of `revoke({ leakedKey })`. */
+  byLeakedKey: Method;
+  bySignature?: boolean;
+}
+
+export const CURVE_SUITES = { 'bls12-381': { curve: 'bls12-381' }, bn254: { curve: 'bn254' } };
+export const RSA_SUITES = { 'rsa-3072': { bits: 3072 }, 'rsa-2048': { bits: 2048 } };
+
+export const ROWS: Row[] = [
+  { name: 'hdmr18', factory: hdmr18, suites: CURVE_SUITES, opener: 'issuer', byName: ['list'], byLeakedKey: 'list' },
+];

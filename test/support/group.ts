@@ -1,0 +1,63 @@
+// A group with members, made through the public API.
+import { memoryStore } from '../../src/entries/index.js';
+
+export async function collect(iterable) {
+  const items = [];
+  for await (const item of iterable) items.push(item);
+  return items;
+}
+
+/** A new store with the entries under `prefix`. */
+export async function copyOf(store, prefix = '') {
+  const copy = memoryStore();
+  for await (const [key, value] of store.list(prefix)) await copy.add(key, value);
+  return copy;
+}
+
+/** Everything in a store, for comparing. */
+export const contentsOf = async (store) => new Map(await collect(store.list('')));
+
+/** The roles of a group whose keys and store exist. `members` maps names to member keys. */
+export function groupOf(scheme, keys, store, members = {}) {
+  const issuer = scheme.issuer(keys.issuerKey, { store });
+  const group = {
+    ...keys,
+    scheme,
+    store,
+    issuer,
+    members: { ...members },
+    opener: keys.openerKey && scheme.opener(keys.openerKey, { store }),
+
+    /** Invites `name`, who makes a request under the given group key or the current one. */
+    async apply(name, groupKey?) {
+      const invitation = await issuer.invite(name);
+      return { invitation, ...(await scheme.requestJoin(groupKey ?? (await issuer.groupKey()), invitation)) };
+    },
+
+    async join(name) {
+      const { request, pending } = await group.apply(name);
+      group.members[name] = await scheme.finishJoin(pending, await issuer.issue(request));
+      return group.members[name];
+    },
+
+    /** Brings a member's key up to date, with a refresh if the revocation method needs one. */
+    async catchUp(name, method?) {
+      const refresh = method === 'refresh' ? await issuer.refresh(name) : undefined;
+      group.members[name] = await scheme.updateKey(group.members[name], await issuer.groupKey(), refresh);
+      return group.members[name];
+    },
+
+    sign: (name, message, context?) => scheme.signer(group.members[name]).sign(message, context),
+
+    /** The same group on a copy of its store, to be changed freely. */
+    fork: async (other = scheme) => groupOf(other, keys, await copyOf(store), group.members),
+  };
+  return group;
+}
+
+export async function createGroup(scheme, names = [], options = {}) {
+  const { store = memoryStore() } = options;
+  const group = groupOf(scheme, await scheme.setup({ ...options, store }), store);
+  for (const name of names) await group.join(name);
+  return group;
+}

@@ -5,11 +5,11 @@ import { Pacer } from '../../src/core/task.js';
 import { Factored } from '../../src/math/rsa/factored.js';
 import { loadArithmetic } from '../../src/math/rsa/load.js';
 import { certificatePrime, hasSmallFactorVartime, randomPrime, safePrime } from '../../src/math/rsa/primes.js';
-import { codeOf, seeded } from '../support/basics.js';
+import { BACKENDS, codeOf, seeded } from '../support/basics.js';
 
 const F4 = Uint8Array.of(1, 0, 1);
 
-describe.each(['js'])('primes on %s', (backend) => {
+describe.each(BACKENDS)('primes on %s', (backend) => {
   const searcher = async (seed) => ({ Z: await loadArithmetic({ backend }), random: seeded(seed), pacer: new Pacer() });
 
   test('a safe prime has its top two bits set, and OpenSSL finds p and (p − 1)/2 prime', async () => {

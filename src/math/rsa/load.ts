@@ -1,10 +1,11 @@
 import type { Options } from '../../core/options.js';
 import { backendLoader } from '../backend.js';
 import type { Arithmetic } from './arithmetic.js';
+import { wasmArithmetic } from './wasm.js';
 
-export const loadArithmetic: (options: Options) => Promise<Arithmetic> = /* @__PURE__ */ backendLoader<Arithmetic>({
+export const loadArithmetic: (options: Options) => Promise<Arithmetic> = /* @__PURE__ */ backendLoader({
   name: 'rsa',
-  code: () => Promise.reject(new Error('the rsa kernel is not built')),
-  wasm: () => Promise.reject(new Error('the rsa kernel has no binding')),
+  code: () => import('../../generated/rsa.js'),
+  wasm: wasmArithmetic,
   js: async () => (await import('./js.js')).create(),
 });

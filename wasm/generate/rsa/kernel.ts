@@ -1,0 +1,9 @@
+import type { Kernel } from '../compile.js';
+import { columns } from './columns.js';
+
+export const RSA: Kernel = {
+  name: 'rsa',
+  entry: 'wasm/assembly/rsa/index.ts',
+  pages: 26,
+  generate: (build) => ({ columns: columns(build === 'checked') }),
+};

@@ -1,0 +1,72 @@
+// The user's role: a state machine whose state is bytes, and the loop over it.
+import { type Bytes, EMPTY, equalBytes } from '../core/bytes.js';
+import { blob, Reader, rest, struct } from '../core/codec.js';
+import { fail } from '../core/errors.js';
+import { describe, type Encoded, optionsOf } from '../core/input.js';
+import type { BlindStep } from './api.js';
+import { type Ground, ID_SIZE, type Move, type Protocol, type Statement, statementOf } from './protocol.js';
+
+type Pending = BlindStep & { done: false };
+
+interface User<Start> {
+  start(publicKey: unknown, message: unknown, options?: Start): Pending;
+  next(state: unknown, reply: unknown): BlindStep;
+  obtain(
+    publicKey: unknown,
+    message: unknown,
+    options: Start & { send(frame: Bytes): Encoded | Promise<Encoded> },
+  ): Promise<Bytes>;
+}
+
+export function blindUser<Key, Start extends object>(
+  ground: Ground,
+  protocol: Protocol<Key, Start, never>,
+): User<Start> {
+  const { wire, scoped } = ground;
+  // `id` is empty until the signer has committed.
+  const State = struct({ publicKey: blob, info: blob, message: blob, id: blob, kept: rest });
+
+  const pending = (statement: Statement<Key>, id: Uint8Array, { send, keep }: Move): Pending => ({
+    done: false,
+    send: wire.write(id.length === 0 ? 'blind-request' : 'blind-challenge', id, send),
+    state: wire.write('blind-state', State.encode({ ...statement, id, kept: keep })),
+  });
+
+  const start: User<Start>['start'] = (publicKey, message, given) =>
+    scoped(() => {
+      const options = optionsOf(given, 'the options');
+      const statement = statementOf(ground, protocol, publicKey, message, options);
+      return pending(statement, EMPTY, protocol.request(statement, options));
+    });
+
+  const next: User<Start>['next'] = (state, reply) =>
+    scoped(() => {
+      const { id, kept, ...stored } = State.decode(wire.readKey('blind-state', state));
+      const statement = { ...stored, key: protocol.readKey(stored.publicKey) };
+      if (protocol.challenge && id.length === 0) {
+        const commitment = new Reader(wire.readMessage('blind-commitment', reply));
+        const assigned = commitment.take(ID_SIZE);
+        return pending(statement, assigned, protocol.challenge(statement, kept, commitment.read(rest)));
+      }
+      const response = new Reader(wire.readMessage('blind-response', reply));
+      if (!equalBytes(response.take(id.length), id)) {
+        fail('invalid-proof', 'this response belongs to another issuance: pass the state that its challenge came with');
+      }
+      const signature = protocol.finish(statement, kept, response.read(rest));
+      return { done: true, signature: protocol.standard ? signature : wire.write('signature', signature) };
+    });
+
+  return {
+    start,
+    next,
+    async obtain(publicKey, message, options) {
+      const { send } = optionsOf(options, 'the options');
+      if (typeof send !== 'function') {
+        fail('invalid-argument', `send must be a function that returns the signer's reply, not ${describe(send)}`);
+      }
+      let step: BlindStep = start(publicKey, message, options);
+      while (!step.done) step = next(step.state, await options.send(step.send));
+      return step.signature;
+    },
+  };
+}

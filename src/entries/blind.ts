@@ -1,0 +1,17 @@
+export type {
+  BlindCurveOptions,
+  BlindReply,
+  BlindScheme,
+  BlindSigner,
+  BlindStep,
+  GuardOptions,
+  WithInfo,
+  WithoutInfo,
+} from '../blind/api.js';
+export { abeOkamoto } from '../schemes/blind/abe-okamoto.js';
+export { type BlindBls, blindBls } from '../schemes/blind/bls.js';
+export { type FairBlind, fairBlind } from '../schemes/blind/fair.js';
+export type { Trace } from '../schemes/blind/fair-tracing.js';
+export { type InvariableBlind, invariableBlind } from '../schemes/blind/invariable.js';
+export { blindSchnorr } from '../schemes/blind/schnorr.js';
+export { tessaroZhu } from '../schemes/blind/tessaro-zhu.js';

@@ -1,0 +1,119 @@
+// Abe and Okamoto, "Provably Secure Partially Blind Signatures": a blinded proof that the signer knows either x or the
+// logarithm of a point Z hashed from `info`.
+import type { BlindCurveOptions, BlindScheme, GuardOptions } from '../../blind/api.js';
+import { expectEmptyRequest, guardedSigner } from '../../blind/guard.js';
+import { type Base, curveKeys } from '../../blind/keys.js';
+import { loadBlindKit } from '../../blind/load.js';
+import { emptyRequest, expectResponse, type Protocol } from '../../blind/protocol.js';
+import { blindScheme } from '../../blind/scheme.js';
+import { join } from '../../core/bytes.js';
+import { struct, type ValueOf } from '../../core/codec.js';
+import type { G1Point } from '../../math/groups.js';
+import type { CurveKit } from '../../math/kit.js';
+
+export function abeOkamotoOn(kit: CurveKit): BlindScheme {
+  const { G1, Fr, Hs, scalars } = kit;
+  const G = G1.base;
+  const { keygen, readKey, readPair, infoPoint } = curveKeys(kit);
+  const Commitment = struct({ A: G1, B: G1 });
+  /** The response and the signature alike. */
+  const Proof = struct({ r: Fr, c: Fr, s: Fr, d: Fr });
+  const Kept = struct({ A: G1, B: G1, e: Fr, t1: Fr, t2: Fr, t3: Fr, t4: Fr });
+
+  /** A = r·G + c·X and B = s·G + d·Z */
+  const commitmentsOf = (X: Base, Z: Base, { r, c, s, d }: ValueOf<typeof Proof>): G1Point[] => [
+    G1.msmVartime([
+      [G, r],
+      [X.point, c],
+    ]),
+    G1.msmVartime([
+      [G, s],
+      [Z.point, d],
+    ]),
+  ];
+
+  const protocol: Protocol<Base> = {
+    takesInfo: true,
+    keygen,
+    readKey,
+    request: emptyRequest,
+
+    challenge({ key: X, info, message }, _, commitment) {
+      const { A, B } = Commitment.decode(commitment);
+      const Z = infoPoint(X.bytes, info);
+      const [t1, t2, t3, t4] = scalars(4);
+      const blinded = G1.encodeAll([
+        G1.add(
+          A,
+          G1.msm([
+            [G, t1],
+            [X.point, t2],
+          ]),
+        ),
+        G1.add(
+          B,
+          G1.msm([
+            [G, t3],
+            [Z.point, t4],
+          ]),
+        ),
+      ]);
+      const e = Fr.sub(Hs('challenge', X.bytes, Z.bytes, ...blinded, message), Fr.add(t2, t4));
+      return { send: Fr.encode(e), keep: Kept.encode({ A, B, e, t1, t2, t3, t4 }) };
+    },
+
+    finish({ key: X, info }, kept, response) {
+      const { A, B, e, t1, t2, t3, t4 } = Kept.decode(kept);
+      const { r, c, s, d } = Proof.decode(response);
+      const found = commitmentsOf(X, infoPoint(X.bytes, info), { r, c, s, d });
+      expectResponse(Fr.equals(Fr.add(c, d), e) && G1.equals(found[0], A) && G1.equals(found[1], B));
+      return Proof.encode({ r: Fr.add(r, t1), c: Fr.add(c, t2), s: Fr.add(s, t3), d: Fr.add(d, t4) });
+    },
+
+    verifier:
+      ({ key: X, info, message }) =>
+      (signature) => {
+        const proof = Proof.decode(signature);
+        const Z = infoPoint(X.bytes, info);
+        const found = commitmentsOf(X, Z, proof);
+        const e = Hs('challenge', X.bytes, Z.bytes, ...G1.encodeAll(found), message);
+        return !found.some(G1.isZero) && Fr.equals(Fr.add(proof.c, proof.d), e);
+      },
+  };
+
+  return blindScheme(kit, protocol, (secretKey, config: Partial<GuardOptions>) => {
+    const { x, X } = readPair(secretKey);
+    return guardedSigner(kit, { x, X }, config, {
+      takesInfo: true,
+      exclusive: true,
+      commit({ nonce, info, request }) {
+        expectEmptyRequest(request);
+        const [u, s, d] = [0, 1, 2].map(nonce);
+        const Z = infoPoint(X.bytes, info);
+        return {
+          commitment: join(
+            G1.encodeAll([
+              G1.mul(G, u),
+              G1.msm([
+                [G, s],
+                [Z.point, d],
+              ]),
+            ]),
+          ),
+        };
+      },
+      respond(nonce, e) {
+        const [u, s, d] = [0, 1, 2].map(nonce);
+        const c = Fr.sub(e, d);
+        return Proof.encode({ r: Fr.sub(u, Fr.mul(c, x)), c, s, d });
+      },
+    });
+  });
+}
+
+/**
+ * Abe-Okamoto partially blind signatures: three moves, 128 bytes, with `info`. Parallel issuances would allow
+ * forgeries, so a key serves one user at a time and the others get `busy`. `tessaroZhu` does the same without the limit.
+ */
+export const abeOkamoto = async (options?: BlindCurveOptions): Promise<BlindScheme> =>
+  abeOkamotoOn(await loadBlindKit('abe-okamoto', 'partial', options));

@@ -1,0 +1,82 @@
+// Boldyreva's blind signature (PKC 2003), blinded by a multiple of the message point so that the public key is needed
+// in G2 alone. The result is an ordinary BLS signature.
+import type { BlindScheme, WithoutInfo } from '../../blind/api.js';
+import { secretScalar } from '../../blind/keys.js';
+import { expectResponse, type Protocol } from '../../blind/protocol.js';
+import { recent } from '../../blind/recent.js';
+import { blindScheme } from '../../blind/scheme.js';
+import { statelessSigner } from '../../blind/stateless.js';
+import { type Bytes, utf8 } from '../../core/bytes.js';
+import { Expander } from '../../core/hash.js';
+import { choiceOf, type Encoded, optionsOf } from '../../core/input.js';
+import type { Options } from '../../core/options.js';
+import { createSuite } from '../../core/suite.js';
+import type { G1Point, G2Point } from '../../math/groups.js';
+import { pairingKit } from '../../math/kit.js';
+import { loadBls12381 } from '../../math/load-bls12-381.js';
+
+/** Blind BLS signatures. */
+export interface BlindBls extends BlindScheme<WithoutInfo, WithoutInfo, object> {
+  /** The standard's 96 bytes, with which any BLS library verifies the signatures (minimal signature size, basic). */
+  exportPublicKey(publicKey: Encoded): Bytes;
+}
+
+const DST = 'BLS_SIG_BLS12381G1_XMD:SHA-256_SSWU_RO_NUL_';
+
+/**
+ * Blind BLS signatures on BLS12-381: two moves, 48 bytes, a signer without state, no `info`. The signer multiplies any
+ * point by its key, so that key must serve nothing else.
+ */
+export async function blindBls(given?: Options): Promise<BlindBls> {
+  const options = { ...optionsOf(given, 'the options') };
+  choiceOf((options as { curve?: unknown }).curve, ['bls12-381'], 'curve');
+  const suite = createSuite('blind-bls', 'bls12-381', options);
+  const kit = pairingKit(await loadBls12381(options), suite);
+  const { G1, G2, Fr, wire, scalar, scoped } = kit;
+  const expander = new Expander(utf8(DST), G1.uniformSize);
+
+  const pointOf = (message: Uint8Array): G1Point => G1.fromUniform(expander.expand(message));
+  const readKey = recent((fields) => kit.prepared(G2.decode(fields)));
+
+  /** e(S, P2) = e(M, X) */
+  const signs = (X: G2Point, S: G1Point, message: Uint8Array): boolean =>
+    kit.pairsToOne([
+      [G1.neg(S), G2.base],
+      [pointOf(message), X],
+    ]);
+
+  const protocol: Protocol<G2Point> = {
+    takesInfo: false,
+    standard: true,
+    keygen: async () =>
+      scoped(() => {
+        const x = scalar();
+        return { publicKey: G2.encode(G2.mul(G2.base, x)), secretKey: Fr.encode(x) };
+      }),
+    readKey,
+
+    request({ message }) {
+      const r = scalar();
+      return { send: G1.encode(G1.mul(pointOf(message), r)), keep: Fr.encode(r) }; // B = r·M
+    },
+
+    finish({ key: X, message }, kept, response) {
+      const S = G1.mul(G1.decode(response), Fr.inv(secretScalar(Fr, kept))); // S = D/r
+      expectResponse(signs(X, S, message));
+      return G1.encode(S);
+    },
+
+    verifier:
+      ({ key: X, message }) =>
+      (signature) =>
+        signs(X, G1.decode(signature), message),
+  };
+
+  const scheme = blindScheme(kit, protocol, (secretKey) => {
+    const x = secretScalar(Fr, secretKey);
+    // `decode` checks the subgroup: a point outside it would leak x modulo small primes.
+    return statelessSigner(kit, (B) => G1.encode(G1.mul(G1.decode(B), x))); // D = x·B
+  });
+
+  return { ...scheme, exportPublicKey: (publicKey) => G2.encode(readKey(wire.readKey('public-key', publicKey))) };
+}

@@ -1,0 +1,111 @@
+// Fair blind signatures: who supplies the trustee's key, and the signer's duty to record each issuance.
+import type { BlindCurveOptions, BlindScheme, GuardOptions, WithInfo } from '../../blind/api.js';
+import { guardedSigner } from '../../blind/guard.js';
+import { type Base, curveKeys } from '../../blind/keys.js';
+import { loadBlindKit } from '../../blind/load.js';
+import type { Protocol, Statement } from '../../blind/protocol.js';
+import { blindScheme } from '../../blind/scheme.js';
+import { type Bytes, concat } from '../../core/bytes.js';
+import { fail } from '../../core/errors.js';
+import { dataCopy, describe, type Encoded, LIMITS } from '../../core/input.js';
+import type { G1Point } from '../../math/groups.js';
+import type { CurveKit } from '../../math/kit.js';
+import { type Bases, fairMoves } from './fair-moves.js';
+import { fairTracing, type Tracing } from './fair-tracing.js';
+
+interface Terms extends WithInfo {
+  /** The trustee's public key. Users get it from a source that they trust, never from the signer. */
+  trustee: Encoded;
+}
+
+interface Config extends GuardOptions {
+  /** The trustee's public key. */
+  trustee: Encoded;
+  /**
+   * Stores an issuance durably, so that it can be found by `subject` and by `record`. The signer waits for it, and if
+   * it fails sends nothing and throws its error.
+   */
+  onRecord(issuance: { id: Bytes; subject: string; record: Bytes }): unknown;
+}
+
+interface Request extends WithInfo {
+  /** The application's name for the authenticated user. */
+  subject: string;
+}
+
+/**
+ * Blind signatures whose anonymity a trustee can lift.
+ *
+ * @experimental The published proof of unforgeability has a gap, and a dishonest signer can evade or misdirect tracing.
+ */
+export interface FairBlind extends BlindScheme<Terms, Terms, Config, Request>, Tracing {}
+
+export function fairOn(kit: CurveKit): FairBlind {
+  const { G1, wire } = kit;
+  const keys = curveKeys(kit);
+  const moves = fairMoves(kit);
+
+  const readTrustee = (trustee: unknown): Base => keys.readKey(wire.readKey('trustee', trustee));
+  const basesOf = ({ key: X, info }: Pick<Statement<Base>, 'key' | 'info'>, T: Base): Bases => ({
+    X,
+    T,
+    Z: keys.infoPoint(X.bytes, T.bytes, info),
+  });
+
+  const protocol: Protocol<Base, Terms, Terms> = {
+    takesInfo: true,
+    keygen: keys.keygen,
+    readKey: keys.readKey,
+    request(statement, { trustee }) {
+      const T = readTrustee(trustee);
+      const { send, keep } = moves.request(basesOf(statement, T));
+      return { send, keep: concat(T.bytes, keep) };
+    },
+    challenge(statement, kept, commitment) {
+      const bases = basesOf(statement, keys.readKey(kept.subarray(0, G1.size)));
+      return moves.challenge(bases, statement.message, kept.subarray(G1.size), commitment);
+    },
+    finish: ({ key: X }, kept, response) => moves.finish(X, kept, response),
+    verifier(statement, { trustee }) {
+      const bases = basesOf(statement, readTrustee(trustee));
+      return (signature) => moves.holds(bases, statement.message, signature);
+    },
+  };
+
+  const scheme = blindScheme(kit, protocol, (secretKey, config: Partial<Config>) => {
+    const { x, X } = keys.readPair(secretKey);
+    const T = readTrustee(config.trustee);
+    const { onRecord } = config;
+    if (typeof onRecord !== 'function') {
+      fail('invalid-argument', `onRecord must be a function that stores each issuance, not ${describe(onRecord)}`);
+    }
+    return guardedSigner<Request>(kit, { x, X }, config, {
+      takesInfo: true,
+      // No attack on parallel issuances is known, and no proof either.
+      exclusive: true,
+      commit({ nonce, info, request, options: { subject } }) {
+        if (typeof subject !== 'string' || subject === '') {
+          const given = subject === '' ? 'an empty one' : describe(subject);
+          fail('invalid-argument', `subject must be a string that names the authenticated user, not ${given}`);
+        }
+        dataCopy(subject, 'subject', LIMITS.nameBytes);
+        const { commitment, I } = moves.commit(basesOf({ key: X, info }, T), nonce, request);
+        const record = wire.write('issuance-record', T.bytes, I);
+        return { commitment, beforeSending: (id) => onRecord({ id, subject, record }) };
+      },
+      respond: (nonce, e) => moves.respond(x, nonce, e),
+    });
+  });
+
+  const tagPoint = (signature: Encoded): G1Point => moves.tagPoint(wire.readMessage('signature', signature));
+  return { ...scheme, ...fairTracing(kit, keys, { verify: scheme.verify, tagPoint }) };
+}
+
+/**
+ * Fair blind signatures after Abe and Ohkubo: a trustee can trace an issuance to its signature and back. Four moves,
+ * with `info`. A key serves one user at a time, and the others get `busy`.
+ *
+ * @experimental The published proof of unforgeability has a gap, and a dishonest signer can evade or misdirect tracing.
+ */
+export const fairBlind = async (options?: BlindCurveOptions): Promise<FairBlind> =>
+  fairOn(await loadBlindKit('fair-blind', 'fair', options));

@@ -1,0 +1,110 @@
+// Invariable partially blind signatures, a notion of Canard, Malville and Traoré (DIM 2008). The construction is this
+// library's own: Tessaro-Zhu over Z = H1(info) + f·F + k·A, which the signer sees only as Zs = H1(info) + K = Z + r·G.
+import { hexToBytes } from '@noble/hashes/utils.js';
+import type { BlindCurveOptions, BlindScheme, GuardOptions, WithInfo } from '../../blind/api.js';
+import { guardedSigner } from '../../blind/guard.js';
+import { type Base, curveKeys } from '../../blind/keys.js';
+import { loadBlindKit } from '../../blind/load.js';
+import type { Protocol, Statement } from '../../blind/protocol.js';
+import { blindScheme } from '../../blind/scheme.js';
+import { concat, EMPTY } from '../../core/bytes.js';
+import { Reader, rest } from '../../core/codec.js';
+import { fail } from '../../core/errors.js';
+import { type Data, describe, type Encoded } from '../../core/input.js';
+import type { G1Point } from '../../math/groups.js';
+import type { CurveKit } from '../../math/kit.js';
+import { type Enrolment, invariablePart } from './invariable-enrolment.js';
+import { tessaroZhuMoves } from './tessaro-zhu-moves.js';
+
+interface Start extends WithInfo {
+  /** From `enrolFinish`. */
+  opening: Encoded;
+}
+
+interface Terms extends WithInfo {
+  /** What the user enrolled for. The verifier supplies its own. */
+  fixed: Data;
+  /** The alias that the user claims. */
+  alias: string;
+}
+
+interface Request extends WithInfo {
+  /** From `enrolAccept`. Read it from the authenticated account's records, never from the request. */
+  handle: Encoded;
+}
+
+/**
+ * Blind signatures that all carry one hidden alias.
+ *
+ * @experimental The construction is this library's own, with no published proof and no outside review.
+ */
+export interface InvariableBlind extends BlindScheme<Start, Terms, GuardOptions, Request>, Enrolment {}
+
+/** An alias names an account, so it has one spelling. */
+const ALIAS = /^[0-9a-f]{64}$/;
+
+export function invariableOn(kit: CurveKit): InvariableBlind {
+  const { G1, Fr, wire } = kit;
+  const keys = curveKeys(kit);
+  const { enrolment, Opening, fixedPart, hidden } = invariablePart(kit, keys);
+  const moves = tessaroZhuMoves(kit);
+
+  const withInfo = ({ key: X, info }: Pick<Statement<Base>, 'key' | 'info'>, part: G1Point): G1Point =>
+    G1.add(keys.infoPoint(X.bytes, info).point, part);
+
+  const protocol: Protocol<Base, Start, Terms> = {
+    takesInfo: true,
+    keygen: keys.keygen,
+    readKey: keys.readKey,
+
+    request: (_, { opening }) => ({
+      send: EMPTY,
+      keep: Opening.encode(Opening.decode(wire.readKey('alias-opening', opening))),
+    }),
+
+    challenge(statement, kept, commitment) {
+      const { f, k, r } = Opening.decode(kept);
+      const Z = withInfo(statement, G1.msm(hidden(f, k)));
+      const [base, signersBase] = G1.encodeAll([Z, G1.add(Z, G1.mul(G1.base, r))]);
+      const { send, keep } = moves.challenge(statement.key, base, statement.message, commitment);
+      return { send, keep: concat(signersBase, Fr.encode(r), keep) };
+    },
+
+    finish({ key: X }, kept, response) {
+      const reader = new Reader(kept);
+      return moves.finish(X, reader.read(G1), reader.read(Fr), reader.read(rest), response);
+    },
+
+    verifier(statement, { fixed, alias }) {
+      const f = fixedPart(fixed);
+      if (typeof alias !== 'string') {
+        fail('invalid-argument', `alias must be the string that enrolFinish gave, not ${describe(alias)}`);
+      }
+      return (signature) => {
+        if (!ALIAS.test(alias)) fail('malformed', 'an alias is 64 hex digits in lower case');
+        const Z = withInfo(statement, G1.msmVartime(hidden(f, Fr.decode(hexToBytes(alias)))));
+        return (
+          !G1.isZero(Z) && moves.holds(statement.key, { point: Z, bytes: G1.encode(Z) }, statement.message, signature)
+        );
+      };
+    },
+  };
+
+  const scheme = blindScheme(kit, protocol, (secretKey, config: Partial<GuardOptions>) => {
+    const { x, X } = keys.readPair(secretKey);
+    const signer = moves.signer<Request>(x, ({ info, options }) =>
+      withInfo({ key: X, info }, G1.decode(wire.readKey('alias-handle', options.handle))),
+    );
+    return guardedSigner(kit, { x, X }, config, signer);
+  });
+  return { ...scheme, ...enrolment };
+}
+
+/**
+ * Invariable partially blind signatures: after one enrolment, every signature of a user carries the same alias, which
+ * the signer never learns. Three moves, 128 bytes, any number of open issuances.
+ *
+ * @experimental The construction is this library's own, with no published proof and no outside review.
+ */
+export const invariableBlind = async (options?: BlindCurveOptions): Promise<InvariableBlind> =>
+  invariableOn(await loadBlindKit('invariable-blind', 'invariable', options));

@@ -1,0 +1,84 @@
+// The blind Schnorr signature. Kastner, Loss and Xu, "On Pairing-Free Blind Signature Schemes in the Algebraic Group
+// Model", prove it secure for one issuance at a time.
+import type { BlindCurveOptions, BlindScheme, GuardOptions, WithoutInfo } from '../../blind/api.js';
+import { expectEmptyRequest, guardedSigner } from '../../blind/guard.js';
+import { type Base, curveKeys } from '../../blind/keys.js';
+import { loadBlindKit } from '../../blind/load.js';
+import { emptyRequest, expectResponse, type Protocol } from '../../blind/protocol.js';
+import { blindScheme } from '../../blind/scheme.js';
+import { struct } from '../../core/codec.js';
+import type { G1Point, Scalar } from '../../math/groups.js';
+import type { CurveKit } from '../../math/kit.js';
+
+export function schnorrOn(kit: CurveKit): BlindScheme<WithoutInfo> {
+  const { G1, Fr, Hs, scalars } = kit;
+  const G = G1.base;
+  const { keygen, readKey, readPair } = curveKeys(kit);
+  const Kept = struct({ R: G1, c: Fr, c_: Fr, a: Fr });
+  const Signature = struct({ c: Fr, s: Fr });
+
+  /** s·G − c·X */
+  const commitmentOf = (X: Base, c: Scalar, s: Scalar): G1Point =>
+    G1.msmVartime([
+      [G, s],
+      [X.point, Fr.neg(c)],
+    ]);
+
+  // A name that ends in _ is the paper's primed one: the blinded value that the signer never sees.
+  const protocol: Protocol<Base> = {
+    takesInfo: false,
+    keygen,
+    readKey,
+    request: emptyRequest,
+
+    challenge({ key: X, message }, _, commitment) {
+      const R = G1.decode(commitment);
+      const [a, b] = scalars(2);
+      const R_ = G1.add(
+        R,
+        G1.msm([
+          [G, a],
+          [X.point, b],
+        ]),
+      );
+      const c_ = Hs('challenge', X.bytes, G1.encode(R_), message);
+      const c = Fr.add(c_, b);
+      return { send: Fr.encode(c), keep: Kept.encode({ R, c, c_, a }) };
+    },
+
+    finish({ key: X }, kept, response) {
+      const { R, c, c_, a } = Kept.decode(kept);
+      const s = Fr.decode(response);
+      expectResponse(G1.equals(commitmentOf(X, c, s), R));
+      return Signature.encode({ c: c_, s: Fr.add(s, a) });
+    },
+
+    verifier:
+      ({ key: X, message }) =>
+      (signature) => {
+        const { c, s } = Signature.decode(signature);
+        const R = commitmentOf(X, c, s);
+        return !G1.isZero(R) && Fr.equals(c, Hs('challenge', X.bytes, G1.encode(R), message));
+      },
+  };
+
+  return blindScheme(kit, protocol, (secretKey, config: Partial<GuardOptions>) => {
+    const pair = readPair(secretKey);
+    return guardedSigner(kit, pair, config, {
+      takesInfo: false,
+      exclusive: true,
+      commit({ nonce, request }) {
+        expectEmptyRequest(request);
+        return { commitment: G1.encode(G1.mul(G, nonce(0))) }; // R = k·G
+      },
+      respond: (nonce, c) => Fr.encode(Fr.respond(nonce(0), c, pair.x)), // s = k + c·x
+    });
+  });
+}
+
+/**
+ * Blind Schnorr signatures: three moves, 64 bytes, no `info`. Parallel issuances would allow forgeries, so a key serves
+ * one user at a time and the others get `busy`. Servers should prefer `tessaroZhu`.
+ */
+export const blindSchnorr = async (options?: BlindCurveOptions): Promise<BlindScheme<WithoutInfo>> =>
+  schnorrOn(await loadBlindKit('blind-schnorr', 'schnorr', options));

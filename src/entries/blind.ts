@@ -13,5 +13,7 @@ export { type BlindBls, blindBls } from '../schemes/blind/bls.js';
 export { type FairBlind, fairBlind } from '../schemes/blind/fair.js';
 export type { Trace } from '../schemes/blind/fair-tracing.js';
 export { type InvariableBlind, invariableBlind } from '../schemes/blind/invariable.js';
+export { type BlindRsa, type BlindRsaOptions, blindRsa } from '../schemes/blind/rsa.js';
+export type { RsaJwk } from '../schemes/blind/rsa-formats.js';
 export { blindSchnorr } from '../schemes/blind/schnorr.js';
 export { tessaroZhu } from '../schemes/blind/tessaro-zhu.js';

@@ -10,14 +10,14 @@ import type { G1Point, G2Point, Scalar } from '../math/groups.js';
 import type { PairingKit } from '../math/kit.js';
 import { issuedKeyJoin } from './parts/issued-key.js';
 import { scalarList } from './parts/scalar-list.js';
-import { sdhExponents } from './parts/sdh.js';
+import { sdhCertified, sdhExponents, sdhSetup } from './parts/sdh.js';
 
 type Group = { gid0: Uint8Array; W: G2Point };
 type Key = { id: Scalar; A: G1Point };
 type Signature = { G: G1Point; A1: G1Point; B: G1Point };
 
 export function hdmr18Scheme(kit: PairingKit): Scheme<Group, Key, Signature> {
-  const { Fr, G1, G2, Hb, Hs, pairsToOne } = kit;
+  const { Fr, G1, G2, Hs, pairsToOne } = kit;
   const [P1, P2] = [G1.base, G2.base];
   const keyLayout = struct({ id: Fr, A: G1 });
   const signatureLayout = struct({ G: G1, A1: G1, B: G1, c: Fr, s1: Fr, s2: Fr });
@@ -25,13 +25,7 @@ export function hdmr18Scheme(kit: PairingKit): Scheme<Group, Key, Signature> {
 
   return {
     kit,
-
-    setup() {
-      const γ = kit.scalar();
-      return { gpk: G2.encode(G2.mul(P2, γ)), issuerSecret: Fr.encode(γ) };
-    },
-
-    origin: (gpk) => ({ gid0: Hb('gpk', gpk), W: kit.prepared(G2.decode(gpk)) }),
+    ...sdhSetup(kit),
 
     join: issuedKeyJoin(keyLayout, (issuerSecret) => {
       const [id, t] = sdhExponents(kit, Fr.decode(issuerSecret));
@@ -42,13 +36,7 @@ export function hdmr18Scheme(kit: PairingKit): Scheme<Group, Key, Signature> {
 
     keyLayout: () => keyLayout,
     identity: (_group, { id }) => G1.encode(G1.mul(P1, id)),
-
-    // e(A, W~)·e(id·A − P1, P2) = 1
-    certified: ({ W }, { id, A }) =>
-      pairsToOne([
-        [A, W],
-        [G1.sub(G1.mul(A, id), P1), P2],
-      ]),
+    certified: ({ W }, { id, A }) => sdhCertified(kit, W, A, id),
 
     signer({ gid0 }, key) {
       const { id } = key;

@@ -1,0 +1,15 @@
+import type { ByLeakedKey, ByName, GroupKeys, GroupScheme, Issuer, OpenerKeys, SeparateOpener } from '../group/api.js';
+import { assemble } from '../group/assemble.js';
+import { loadPairingKit, type PairingOptions } from '../math/load-pairing.js';
+import { bbs04Scheme } from '../schemes/bbs04.js';
+
+/** The `bbs04` scheme on one curve and backend. */
+export type Bbs04 = SeparateOpener & GroupScheme<GroupKeys & OpenerKeys, Issuer<ByName<'update'> | ByLeakedKey>>;
+
+/**
+ * The short group signature of Boneh, Boyen and Shacham, with a secret that only the member holds. It offers what `xsgs`
+ * does, but its anonymity is proven only against someone who cannot have signatures opened.
+ */
+export async function bbs04(options?: PairingOptions): Promise<Bbs04> {
+  return assemble(bbs04Scheme(await loadPairingKit('bbs04', options)));
+}

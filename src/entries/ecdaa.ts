@@ -1,0 +1,17 @@
+import type { ByLeakedKey, ByName, GroupKeys, GroupScheme, RefreshingIssuer, Signed } from '../group/api.js';
+import { assemble } from '../group/assemble.js';
+import { loadPairingKit, type PairingOptions } from '../math/load-pairing.js';
+import { ecdaaScheme } from '../schemes/ecdaa.js';
+
+/** The `ecdaa` scheme on one curve and backend. */
+export type Ecdaa = GroupScheme<GroupKeys, RefreshingIssuer<ByName<'refresh'> | ByLeakedKey | Signed>>;
+
+/**
+ * Direct anonymous attestation: signatures that nobody can open. Under a scope each member has one tag, and without one
+ * signatures are unlinkable. It is not wire-compatible with TPMs or ISO/IEC 20008-2.
+ *
+ * Revoking a leaked key exposes that member's past signatures. Revoking a name or a signature does not.
+ */
+export async function ecdaa(options?: PairingOptions): Promise<Ecdaa> {
+  return assemble(ecdaaScheme(await loadPairingKit('ecdaa', options)));
+}

@@ -1,0 +1,34 @@
+import type { Bytes } from '../core/bytes.js';
+import type {
+  ByLeakedKey,
+  ByName,
+  GroupKeys,
+  GroupScheme,
+  Issuer,
+  Linkable,
+  OpenerKeys,
+  SeparateOpener,
+} from '../group/api.js';
+import { assemble } from '../group/assemble.js';
+import { loadPairingKit, type PairingOptions } from '../math/load-pairing.js';
+import { hlccnScheme } from '../schemes/hlccn.js';
+
+interface Authorities extends OpenerKeys {
+  /** Links all signatures of each member, in every scope and epoch. */
+  linkerKey: Bytes;
+}
+
+/** The `hlccn` scheme on one curve and backend. */
+export type Hlccn = SeparateOpener<Authorities> &
+  GroupScheme<GroupKeys & Authorities, Issuer<ByName<'update'> | ByLeakedKey>> &
+  Linkable;
+
+/**
+ * A group signature with three separate powers: the issuer admits, the opener names a signer, and the linker tells whether
+ * two signatures have one author. A link is not evidence, since the issuer can make signatures that link to a member.
+ *
+ * @experimental This form of the scheme has no published proof.
+ */
+export async function hlccn(options?: PairingOptions): Promise<Hlccn> {
+  return assemble(hlccnScheme(await loadPairingKit('hlccn', options)));
+}

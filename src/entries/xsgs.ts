@@ -1,0 +1,18 @@
+import type { ByLeakedKey, ByName, GroupKeys, GroupScheme, Issuer, OpenerKeys, SeparateOpener } from '../group/api.js';
+import { assemble } from '../group/assemble.js';
+import { loadPairingKit, type PairingOptions } from '../math/load-pairing.js';
+import { xsgsScheme } from '../schemes/xsgs.js';
+
+/** The `xsgs` scheme on one curve and backend. */
+export type Xsgs = SeparateOpener & GroupScheme<GroupKeys & OpenerKeys, Issuer<ByName<'update'> | ByLeakedKey>>;
+
+/**
+ * The openable group signature with the strongest guarantees. Only the opener can name a signer, and opener and issuer
+ * together cannot frame one.
+ *
+ * Revoking keeps past signatures anonymous. Every other member then calls `updateKey`, and anyone can sign in the
+ * earlier epochs, which verifiers refuse.
+ */
+export async function xsgs(options?: PairingOptions): Promise<Xsgs> {
+  return assemble(xsgsScheme(await loadPairingKit('xsgs', options)));
+}

@@ -1,0 +1,191 @@
+// Chen, Page and Smart's direct anonymous attestation (2010), as in Potzmader, Winter, Hein, Hanser, Teufl and Chen, "Group
+// Signatures on Mobile Devices: Practical Experiences".
+//
+// A key is a secret f with a Camenisch-Lysyanskaya credential: B = y·A and C = x·(A + f·B). A signature shows the credential
+// randomised, as (R, S, T), and proves that W = f·S. Under a scope it adds the pseudonym K = f·J. No point may be the
+// identity: R = S = T = W = O satisfies every equation without a key.
+import { concat, EMPTY, toHex } from '../core/bytes.js';
+import { struct } from '../core/codec.js';
+import { fail } from '../core/errors.js';
+import type { Scheme } from '../group/scheme.js';
+import type { G1Point, Scalar, Term } from '../math/groups.js';
+import type { PairingKit } from '../math/kit.js';
+import { type LrswGroup, lrswKeys } from './parts/lrsw.js';
+import { shownSecret, showSecret } from './parts/member-secret.js';
+import { nonRevocation } from './parts/non-revocation.js';
+import { scalarList } from './parts/scalar-list.js';
+import { responses } from './parts/schnorr.js';
+
+type Key = { f: Scalar; A: G1Point; B: G1Point; C: G1Point };
+type Credential = { R: G1Point; S: G1Point; T: G1Point; W: G1Point };
+type Signature = Credential & { K?: G1Point };
+
+/** How many scopes a signer or verifier keeps the points of. */
+const REMEMBERED_SCOPES = 16;
+
+function perScope<T>(make: (scope: Uint8Array) => T): (scope: Uint8Array) => T {
+  const made = new Map<string, T>();
+  return (scope) => {
+    const name = toHex(scope);
+    const value = made.get(name) ?? make(scope);
+    made.set(name, value);
+    if (made.size > REMEMBERED_SCOPES) made.delete(made.keys().next().value as string);
+    return value;
+  };
+}
+
+export function ecdaaScheme(kit: PairingKit): Scheme<LrswGroup, Key, Signature> {
+  const { Fr, G1, G2, H1, Hs } = kit;
+  const [P1, P2] = [G1.base, G2.base];
+  const { groupKeys, secretsOf, stateOf } = lrswKeys(kit);
+  const { list, prover, checker, proofSize } = nonRevocation(kit);
+  const credentialLayout = struct({ A: G1, B: G1, C: G1 });
+  const keyLayout = struct({ f: Fr, A: G1, B: G1, C: G1 });
+  const plainLayout = struct({ R: G1, S: G1, T: G1, W: G1, c: Fr, s: Fr });
+  const scopedLayout = struct({ R: G1, S: G1, T: G1, W: G1, K: G1, c: Fr, s: Fr });
+  const sizeOf = (scoped: boolean): number => (scoped ? 5 : 4) * G1.size + 2 * Fr.size;
+
+  const baseOf = ({ Y }: LrswGroup, scope: Uint8Array): G1Point => G1.fixed(H1('scope', G2.encode(Y), scope));
+
+  // e(R, Y~) = e(S, P2) with weights w, and e(R + W, X~) = e(T, P2) with weights v. One weight may be 1.
+  function batch({ X, Y }: LrswGroup, credentials: readonly Credential[]): boolean {
+    const w = kit.weights(credentials.length);
+    const v = [Fr.one, ...kit.weights(credentials.length - 1)];
+    const onP2 = credentials.flatMap(({ S, T }, i): Term<G1Point>[] => [
+      [S, w[i]],
+      [T, v[i]],
+    ]);
+    return kit.pairsToOne([
+      [G1.msmVartime(credentials.map(({ R }, i) => [R, w[i]])), Y],
+      [G1.msmVartime(credentials.map(({ R, W }, i) => [G1.add(R, W), v[i]])), X],
+      [G1.neg(G1.msmVartime(onP2)), P2],
+    ]);
+  }
+
+  /** A signature's own fields, and its proofs against the signature list. */
+  function cut(fields: Uint8Array, scoped: boolean): [own: Uint8Array, proofs: Uint8Array] {
+    const fits = (size: number): boolean => fields.length >= size && (fields.length - size) % proofSize === 0;
+    const size = sizeOf(scoped);
+    if (fits(size)) return [fields.subarray(0, size), fields.subarray(size)];
+    if (!fits(sizeOf(!scoped)))
+      fail('malformed', 'the signature has a length that none has: it was cut short or damaged');
+    return fail('invalid-signature', `the signature was made ${scoped ? 'without a scope' : 'with a scope: pass it'}`);
+  }
+
+  return {
+    kit,
+    ...groupKeys,
+
+    join: {
+      request({ gid }, { nonce }) {
+        const f = kit.scalar();
+        return { request: showSecret(kit, [gid, nonce], f), secret: Fr.encode(f) };
+      },
+
+      admit(issuerSecret, { gid, epoch }, { nonce }, request) {
+        const Q = shownSecret(kit, [gid, nonce], request);
+        const { x, y } = secretsOf(issuerSecret, epoch);
+        const r = kit.scalar();
+        const rx = Fr.mul(r, x);
+        const C = G1.add(G1.mul(P1, rx), G1.mul(Q, Fr.mul(rx, y)));
+        const credential = credentialLayout.encode({ A: G1.mul(P1, r), B: G1.mul(P1, Fr.mul(r, y)), C });
+        return { identity: G1.encode(Q), credential, record: G1.encode(C) };
+      },
+
+      finish: (_group, secret, credential) => keyLayout.decode(concat(secret, credential)),
+    },
+
+    keyLayout: () => keyLayout,
+    identity: (_group, { f }) => G1.encode(G1.mul(P1, f)),
+
+    // The key is secret, so its two equations are not merged by variable-time sums.
+    certified: ({ X, Y }, { f, A, B, C }) =>
+      kit.pairsToOne([
+        [A, Y],
+        [G1.neg(B), P2],
+      ]) &&
+      kit.pairsToOne([
+        [G1.add(A, G1.mul(B, f)), X],
+        [G1.neg(C), P2],
+      ]),
+
+    signer(group, key, listed) {
+      const { f } = key;
+      const [A, B, C] = [key.A, key.B, key.C].map((point) => G1.fixed(point));
+      const startProofs = prover(group.gid, listed, f, B);
+      const pseudonymIn = perScope((scope) => {
+        const J = baseOf(group, scope);
+        return { J, encoded: G1.encodeAll([J, G1.mul(J, f)]) };
+      });
+      return () => {
+        const [l, k] = kit.scalars(2);
+        const [R, S, T, W, R2] = G1.encodeAll([
+          G1.mul(A, l),
+          G1.mul(B, l),
+          G1.mul(C, l),
+          G1.mul(B, Fr.mul(f, l)), // f·S
+          G1.mul(B, Fr.mul(k, l)), // k·S
+        ]);
+        const finishProofs = startProofs(l);
+        return {
+          forScope(scope) {
+            const pseudonym = scope && pseudonymIn(scope);
+            const linking = pseudonym ? [...pseudonym.encoded, G1.encode(G1.mul(pseudonym.J, k))] : []; // J, K, R1
+            return ({ sc, mh }) => {
+              const c = Hs('sign', group.gid, R, S, T, W, R2, ...linking, sc, mh);
+              const own = [R, S, T, W, linking[1] ?? EMPTY, ...responses(kit, c, [k], [f])];
+              return [...own, ...finishProofs(own)];
+            };
+          },
+        };
+      };
+    },
+
+    verifier(group, listed) {
+      const unlisted = listed && checker(group.gid, listed);
+      const baseIn = perScope((scope) => baseOf(group, scope));
+      return (fields, { scope, sc, mh }) => {
+        const [own, proofs] = cut(fields, scope !== undefined);
+        const signature: Signature & { c: Scalar; s: Scalar } = (scope ? scopedLayout : plainLayout).decode(own);
+        const { R, S, T, W, K, c, s } = signature;
+        const commitment = (base: G1Point, image: G1Point): G1Point =>
+          G1.msmVartime([
+            [base, s],
+            [image, Fr.neg(c)],
+          ]);
+        const J = scope && baseIn(scope);
+        const points = G1.encodeAll([R, S, T, W, commitment(S, W), ...(J && K ? [J, K, commitment(J, K)] : [])]);
+        if (!Fr.equals(c, Hs('sign', group.gid, ...points, sc, mh))) return undefined;
+        return !unlisted || unlisted(own, signature, proofs) ? signature : undefined;
+      };
+    },
+
+    batch,
+    tag: (_group, { K }) => G1.encode(K as G1Point),
+
+    revocation: {
+      methods: () => ['refresh'],
+      leaked: 'list',
+      signatures: list,
+
+      list: {
+        tokenSize: Fr.size,
+        ofKey: (_group, { f }) => Fr.encode(f),
+        matcher(_group, secrets) {
+          const anyFits = scalarList(kit, secrets);
+          return ({ S, W }) => anyFits(S, W);
+        },
+      },
+
+      // C′ = (x′/x)·C, and only ever for the stored C.
+      refresh: {
+        state: stateOf,
+        reissue(issuerSecret, joined, record, { epoch }) {
+          const ratio = Fr.mul(secretsOf(issuerSecret, epoch).x, Fr.inv(secretsOf(issuerSecret, joined.epoch).x));
+          return { credential: G1.encode(G1.mul(G1.decode(record), ratio)) };
+        },
+        apply: (key, _group, credential) => ({ ...key, C: G1.decode(credential) }),
+      },
+    },
+  };
+}

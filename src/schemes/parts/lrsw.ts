@@ -1,0 +1,82 @@
+// The issuer's key in ps16 and ecdaa: X~ = x·P2 and Y~ = y·P2, with a proof of both logarithms. Each epoch has a new x
+// and keeps y. The proof needs y, so only the issuer can make an epoch's state.
+import { concat, counter } from '../../core/bytes.js';
+import { rest, struct } from '../../core/codec.js';
+import { fail } from '../../core/errors.js';
+import type { G2Point, Scalar } from '../../math/groups.js';
+import type { PairingKit } from '../../math/kit.js';
+import { prove, proves, type Statement } from './schnorr.js';
+
+export interface LrswGroup {
+  readonly gid0: Uint8Array;
+  readonly gid: Uint8Array;
+  readonly epoch: number;
+  readonly X: G2Point;
+  readonly Y: G2Point;
+}
+
+export function lrswKeys(kit: PairingKit) {
+  const { Fr, G2, Hb, Hs } = kit;
+  const P2 = G2.base;
+  const secretLayout = struct({ x: Fr, y: Fr });
+  const stateLayout = struct({ X: G2, proof: rest });
+  const gpkLayout = struct({ Y: G2, state: rest });
+  const lasting = (Q: G2Point): G2Point => G2.fixed(kit.prepared(Q));
+
+  const gidOf = (epoch: number, X: G2Point, Y: G2Point): Uint8Array =>
+    Hb('gpk', counter(epoch), ...G2.encodeAll([X, Y]));
+
+  const knowsBoth = (gid: Uint8Array, X: G2Point, Y: G2Point): Statement<G2Point> => ({
+    group: G2,
+    label: 'key',
+    context: [gid],
+    equations: [
+      [X, [P2, undefined]],
+      [Y, [undefined, P2]],
+    ],
+  });
+
+  function secretsOf(issuerSecret: Uint8Array, epoch: number): { x: Scalar; y: Scalar } {
+    const { x, y } = secretLayout.decode(issuerSecret);
+    return { x: epoch === 0 ? x : Hs('epoch', issuerSecret, counter(epoch)), y };
+  }
+
+  function stateOf(issuerSecret: Uint8Array, { Y }: Pick<LrswGroup, 'Y'>, epoch: number): Uint8Array {
+    const { x, y } = secretsOf(issuerSecret, epoch);
+    const X = G2.mul(P2, x);
+    return stateLayout.encode({ X, proof: prove(kit, knowsBoth(gidOf(epoch, X, Y), X, Y), [x, y]) });
+  }
+
+  function checked(Y: G2Point, epoch: number, state: Uint8Array): Omit<LrswGroup, 'gid0'> {
+    const { X, proof } = stateLayout.decode(state);
+    const gid = gidOf(epoch, X, Y);
+    if (!proves(kit, knowsBoth(gid, X, Y), proof)) {
+      fail('invalid-proof', `the proof of the issuer's key for epoch ${epoch} does not verify`);
+    }
+    return { gid, epoch, X: lasting(X), Y };
+  }
+
+  return {
+    secretsOf,
+    stateOf,
+    /** These three are the scheme's own. */
+    groupKeys: {
+      setup(): { gpk: Uint8Array; issuerSecret: Uint8Array } {
+        const [x, y] = kit.scalars(2);
+        const [issuerSecret, Y] = [secretLayout.encode({ x, y }), G2.mul(P2, y)];
+        return { gpk: concat(G2.encode(Y), stateOf(issuerSecret, { Y }, 0)), issuerSecret };
+      },
+
+      origin(gpk: Uint8Array): LrswGroup {
+        const { Y, state } = gpkLayout.decode(gpk);
+        const group = checked(lasting(Y), 0, state);
+        return { ...group, gid0: group.gid };
+      },
+
+      epoch: ({ gid0, Y }: LrswGroup, epoch: number, state: Uint8Array): LrswGroup => ({
+        ...checked(Y, epoch, state),
+        gid0,
+      }),
+    },
+  };
+}

@@ -76,8 +76,8 @@ export interface BlindScheme<Start = WithInfo, Terms = Start, Config = GuardOpti
     message: Data,
     options: Start & { send(frame: Bytes): Encoded | Promise<Encoded> },
   ): Promise<Bytes>;
-  /** The first step of `obtain`, for callers who keep the state themselves. */
-  start(publicKey: Encoded, message: Data, ...options: OptionsArgument<Start>): BlindStep & { done: false };
+  /** The first step of `obtain`, for callers who keep the state themselves. It is never `done`. */
+  start(publicKey: Encoded, message: Data, ...options: OptionsArgument<Start>): BlindStep;
   /**
    * The step after the signer's reply. Delete the old state once this returns: it links signature and issuance.
    *

@@ -6,10 +6,8 @@ import { describe, type Encoded, optionsOf } from '../core/input.js';
 import type { BlindStep } from './api.js';
 import { type Ground, ID_SIZE, type Move, type Protocol, type Statement, statementOf } from './protocol.js';
 
-type Pending = BlindStep & { done: false };
-
 interface User<Start> {
-  start(publicKey: unknown, message: unknown, options?: Start): Pending;
+  start(publicKey: unknown, message: unknown, options?: Start): BlindStep;
   next(state: unknown, reply: unknown): BlindStep;
   obtain(
     publicKey: unknown,
@@ -26,7 +24,7 @@ export function blindUser<Key, Start extends object>(
   // `id` is empty until the signer has committed.
   const State = struct({ publicKey: blob, info: blob, message: blob, id: blob, kept: rest });
 
-  const pending = (statement: Statement<Key>, id: Uint8Array, { send, keep }: Move): Pending => ({
+  const pending = (statement: Statement<Key>, id: Uint8Array, { send, keep }: Move): BlindStep => ({
     done: false,
     send: wire.write(id.length === 0 ? 'blind-request' : 'blind-challenge', id, send),
     state: wire.write('blind-state', State.encode({ ...statement, id, kept: keep })),
@@ -64,7 +62,7 @@ export function blindUser<Key, Start extends object>(
       if (typeof send !== 'function') {
         fail('invalid-argument', `send must be a function that returns the signer's reply, not ${describe(send)}`);
       }
-      let step: BlindStep = start(publicKey, message, options);
+      let step = start(publicKey, message, options);
       while (!step.done) step = next(step.state, await options.send(step.send));
       return step.signature;
     },

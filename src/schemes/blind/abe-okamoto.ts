@@ -6,6 +6,7 @@ import { type Base, curveKeys } from '../../blind/keys.js';
 import { loadBlindKit } from '../../blind/load.js';
 import { emptyRequest, expectResponse, type Protocol } from '../../blind/protocol.js';
 import { blindScheme } from '../../blind/scheme.js';
+import { twoTermSums } from '../../blind/sums.js';
 import { join } from '../../core/bytes.js';
 import { struct, type ValueOf } from '../../core/codec.js';
 import type { G1Point } from '../../math/groups.js';
@@ -14,6 +15,7 @@ import type { CurveKit } from '../../math/kit.js';
 export function abeOkamotoOn(kit: CurveKit): BlindScheme {
   const { G1, Fr, Hs, scalars } = kit;
   const G = G1.base;
+  const { sum, sumVartime } = twoTermSums(G1);
   const { keygen, readKey, readPair, infoPoint } = curveKeys(kit);
   const Commitment = struct({ A: G1, B: G1 });
   /** The response and the signature alike. */
@@ -22,14 +24,8 @@ export function abeOkamotoOn(kit: CurveKit): BlindScheme {
 
   /** A = r·G + c·X and B = s·G + d·Z */
   const commitmentsOf = (X: Base, Z: Base, { r, c, s, d }: ValueOf<typeof Proof>): G1Point[] => [
-    G1.msmVartime([
-      [G, r],
-      [X.point, c],
-    ]),
-    G1.msmVartime([
-      [G, s],
-      [Z.point, d],
-    ]),
+    sumVartime(r, G, c, X.point),
+    sumVartime(s, G, d, Z.point),
   ];
 
   const protocol: Protocol<Base> = {
@@ -42,22 +38,7 @@ export function abeOkamotoOn(kit: CurveKit): BlindScheme {
       const { A, B } = Commitment.decode(commitment);
       const Z = infoPoint(X.bytes, info);
       const [t1, t2, t3, t4] = scalars(4);
-      const blinded = G1.encodeAll([
-        G1.add(
-          A,
-          G1.msm([
-            [G, t1],
-            [X.point, t2],
-          ]),
-        ),
-        G1.add(
-          B,
-          G1.msm([
-            [G, t3],
-            [Z.point, t4],
-          ]),
-        ),
-      ]);
+      const blinded = G1.encodeAll([G1.add(A, sum(t1, G, t2, X.point)), G1.add(B, sum(t3, G, t4, Z.point))]);
       const e = Fr.sub(Hs('challenge', X.bytes, Z.bytes, ...blinded, message), Fr.add(t2, t4));
       return { send: Fr.encode(e), keep: Kept.encode({ A, B, e, t1, t2, t3, t4 }) };
     },
@@ -91,15 +72,7 @@ export function abeOkamotoOn(kit: CurveKit): BlindScheme {
         const [u, s, d] = [0, 1, 2].map(nonce);
         const Z = infoPoint(X.bytes, info);
         return {
-          commitment: join(
-            G1.encodeAll([
-              G1.mul(G, u),
-              G1.msm([
-                [G, s],
-                [Z.point, d],
-              ]),
-            ]),
-          ),
+          commitment: join(G1.encodeAll([G1.mul(G, u), sum(s, G, d, Z.point)])),
         };
       },
       respond(nonce, e) {

@@ -5,6 +5,7 @@
 import type { Nonces } from '../../blind/guard.js';
 import type { Base } from '../../blind/keys.js';
 import { expectResponse, type Move } from '../../blind/protocol.js';
+import { twoTermSums } from '../../blind/sums.js';
 import { type Bytes, concat, join, utf8 } from '../../core/bytes.js';
 import { struct, type ValueOf } from '../../core/codec.js';
 import { fail } from '../../core/errors.js';
@@ -30,6 +31,7 @@ export interface FairMoves {
 
 export function fairMoves({ G1, Fr, Hs, H1, scalars }: CurveKit): FairMoves {
   const G = G1.base;
+  const { sum, sumVartime } = twoTermSums(G1);
   const H = G1.fixed(H1('gen', utf8('H')));
   const Request = struct({ U: G1, V: G1, e1: Fr, z1: Fr });
   const Commitment = struct({ Z1: G1, A: G1, B1: G1, B2: G1, e2: Fr, z2: Fr });
@@ -49,20 +51,7 @@ export function fairMoves({ G1, Fr, Hs, H1, scalars }: CurveKit): FairMoves {
     Z1: G1Point,
     Z2: G1Point,
     { r, c, s1, s2, d }: ValueOf<typeof Response>,
-  ): G1Point[] => [
-    G1.msmVartime([
-      [G, r],
-      [X.point, c],
-    ]),
-    G1.msmVartime([
-      [G, s1],
-      [Z1, d],
-    ]),
-    G1.msmVartime([
-      [H, s2],
-      [Z2, d],
-    ]),
-  ];
+  ): G1Point[] => [sumVartime(r, G, c, X.point), sumVartime(s1, G, d, Z1), sumVartime(s2, H, d, Z2)];
 
   return {
     request({ X, T, Z }) {
@@ -77,16 +66,7 @@ export function fairMoves({ G1, Fr, Hs, H1, scalars }: CurveKit): FairMoves {
 
     commit({ X, T, Z }, nonce, request) {
       const { U, V, e1, z1 } = Request.decode(request);
-      const proved = [
-        G1.msmVartime([
-          [G, z1],
-          [V, e1],
-        ]),
-        G1.msmVartime([
-          [U, z1],
-          [Z.point, e1],
-        ]),
-      ];
+      const proved = [sumVartime(z1, G, e1, V), sumVartime(z1, U, e1, Z.point)];
       if (!Fr.equals(e1, hash('request', [X, T, Z], [U, V, ...proved]))) {
         fail('invalid-proof', 'the request was changed, or made for another key, trustee or info');
       }
@@ -96,13 +76,7 @@ export function fairMoves({ G1, Fr, Hs, H1, scalars }: CurveKit): FairMoves {
       const e2 = hash('tag', [X, T], [U, V, Z1, G1.mul(T.point, m)]);
       const A = G1.mul(G, u);
       const B1 = G1.add(G1.mul(G, s1), dZ1);
-      const B2 = G1.sub(
-        G1.msm([
-          [H, s2],
-          [U, d],
-        ]),
-        dZ1,
-      ); // s2·H + d·(U − Z1)
+      const B2 = G1.sub(sum(s2, H, d, U), dZ1); // s2·H + d·(U − Z1)
       const [I, ...points] = G1.encodeAll([G1.mul(V, v), Z1, A, B1, B2]);
       return { commitment: concat(join(points), Fr.encode(e2), Fr.encode(Fr.sub(m, Fr.mul(e2, v)))), I };
     },
@@ -110,23 +84,14 @@ export function fairMoves({ G1, Fr, Hs, H1, scalars }: CurveKit): FairMoves {
     challenge({ X, T, Z }, message, kept, commitment) {
       const { U, V, g } = Requested.decode(kept);
       const { Z1, A, B1, B2, e2, z2 } = Commitment.decode(commitment);
-      const proved = G1.msmVartime([
-        [T.point, z2],
-        [Z1, e2],
-      ]);
+      const proved = sumVartime(z2, T.point, e2, Z1);
       if (G1.equals(Z1, U) || !Fr.equals(e2, hash('tag', [X, T], [U, V, Z1, proved]))) {
         fail('invalid-proof', "the signer's commitment was changed, or made for another request");
       }
       const [t1, t2, t3, t4, t5] = scalars(5);
       const W = G1.mul(Z1, g);
       const blinded = [
-        G1.add(
-          A,
-          G1.msm([
-            [G, t1],
-            [X.point, t2],
-          ]),
-        ),
+        G1.add(A, sum(t1, G, t2, X.point)),
         G1.msm([
           [B1, g],
           [G, t3],

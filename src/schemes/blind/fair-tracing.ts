@@ -1,8 +1,10 @@
 // The trustee of fair blind signatures. Its key is w with T = w·G, and a signature's tag W and its issuance's record I
 // satisfy W = w·I. Each answer comes with a Chaum-Pedersen proof of that.
+
 import { hexToBytes } from '@noble/hashes/utils.js';
 import type { WithInfo } from '../../blind/api.js';
 import { type CurveKeys, secretScalar } from '../../blind/keys.js';
+import { twoTermSums } from '../../blind/sums.js';
 import { type Bytes, toHex } from '../../core/bytes.js';
 import { struct } from '../../core/codec.js';
 import { attempt, fail } from '../../core/errors.js';
@@ -46,6 +48,7 @@ interface Signatures {
 export function fairTracing(kit: CurveKit, keys: CurveKeys, { verify, tagPoint }: Signatures): Tracing {
   const { G1, Fr, Hs, wire, scalar, scoped } = kit;
   const G = G1.base;
+  const { sumVartime } = twoTermSums(G1);
   const Record = struct({ T: G1, I: G1 });
   const Proof = struct({ e: Fr, z: Fr });
 
@@ -72,16 +75,7 @@ export function fairTracing(kit: CurveKit, keys: CurveKeys, { verify, tagPoint }
     const W = G1.decode(hexToBytes(tag));
     const { T, I } = Record.decode(wire.readKey('issuance-record', record));
     const { e, z } = Proof.decode(wire.readMessage('trace-proof', proof));
-    const commitments = [
-      G1.msmVartime([
-        [G, z],
-        [T, e],
-      ]),
-      G1.msmVartime([
-        [I, z],
-        [W, e],
-      ]),
-    ];
+    const commitments = [sumVartime(z, G, e, T), sumVartime(z, I, e, W)];
     return G1.equals(T, trustee) && Fr.equals(e, Hs('trace', ...G1.encodeAll([T, I, W, ...commitments])));
   }
 

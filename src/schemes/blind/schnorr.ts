@@ -6,6 +6,7 @@ import { type Base, curveKeys } from '../../blind/keys.js';
 import { loadBlindKit } from '../../blind/load.js';
 import { emptyRequest, expectResponse, type Protocol } from '../../blind/protocol.js';
 import { blindScheme } from '../../blind/scheme.js';
+import { twoTermSums } from '../../blind/sums.js';
 import { struct } from '../../core/codec.js';
 import type { G1Point, Scalar } from '../../math/groups.js';
 import type { CurveKit } from '../../math/kit.js';
@@ -13,18 +14,15 @@ import type { CurveKit } from '../../math/kit.js';
 export function schnorrOn(kit: CurveKit): BlindScheme<WithoutInfo> {
   const { G1, Fr, Hs, scalars } = kit;
   const G = G1.base;
+  const { sum, sumVartime } = twoTermSums(G1);
   const { keygen, readKey, readPair } = curveKeys(kit);
   const Kept = struct({ R: G1, c: Fr, c_: Fr, a: Fr });
   const Signature = struct({ c: Fr, s: Fr });
 
   /** s·G − c·X */
-  const commitmentOf = (X: Base, c: Scalar, s: Scalar): G1Point =>
-    G1.msmVartime([
-      [G, s],
-      [X.point, Fr.neg(c)],
-    ]);
+  const commitmentOf = (X: Base, c: Scalar, s: Scalar): G1Point => sumVartime(s, G, Fr.neg(c), X.point);
 
-  // A name that ends in _ is the paper's primed one: the blinded value that the signer never sees.
+  // A name that ends in _ is a blinded value, which the signer never sees.
   const protocol: Protocol<Base> = {
     takesInfo: false,
     keygen,
@@ -34,13 +32,7 @@ export function schnorrOn(kit: CurveKit): BlindScheme<WithoutInfo> {
     challenge({ key: X, message }, _, commitment) {
       const R = G1.decode(commitment);
       const [a, b] = scalars(2);
-      const R_ = G1.add(
-        R,
-        G1.msm([
-          [G, a],
-          [X.point, b],
-        ]),
-      );
+      const R_ = G1.add(R, sum(a, G, b, X.point));
       const c_ = Hs('challenge', X.bytes, G1.encode(R_), message);
       const c = Fr.add(c_, b);
       return { send: Fr.encode(c), keep: Kept.encode({ R, c, c_, a }) };

@@ -1,8 +1,10 @@
 // The equations of Tessaro and Zhu, "Short Pairing-Free Blind Signatures with Exponential Security", over any second
-// base Z. A name that ends in _ is the paper's primed one: the blinded value that the signer never sees.
+// base Z. A name that ends in _ is a blinded value, which the signer never sees.
+
 import { expectEmptyRequest, type Opening, type SignerMoves } from '../../blind/guard.js';
 import type { Base } from '../../blind/keys.js';
 import { expectResponse, type Move } from '../../blind/protocol.js';
+import { twoTermSums } from '../../blind/sums.js';
 import { type Bytes, concat, equalBytes, join } from '../../core/bytes.js';
 import { Reader, rest, struct } from '../../core/codec.js';
 import { fail } from '../../core/errors.js';
@@ -20,6 +22,7 @@ export interface TessaroZhuMoves {
 
 export function tessaroZhuMoves({ G1, Fr, Hs, scalars }: CurveKit): TessaroZhuMoves {
   const G = G1.base;
+  const { sum, sumVartime } = twoTermSums(G1);
   const Commitment = struct({ A: G1, C: G1 });
   const Response = struct({ s: Fr, y: Fr, t: Fr });
   const Signature = struct({ c: Fr, s: Fr, y: Fr, t: Fr });
@@ -27,14 +30,8 @@ export function tessaroZhuMoves({ G1, Fr, Hs, scalars }: CurveKit): TessaroZhuMo
 
   /** A = s·G − (c·y)·X and C = t·G + y·Z, encoded, or nothing if y is zero or either is the identity. */
   function commitmentsOf(X: Base, Z: G1Point, c: Scalar, s: Scalar, y: Scalar, t: Scalar): Bytes[] | undefined {
-    const A = G1.msmVartime([
-      [G, s],
-      [X.point, Fr.neg(Fr.mul(c, y))],
-    ]);
-    const C = G1.msmVartime([
-      [G, t],
-      [Z, y],
-    ]);
+    const A = sumVartime(s, G, Fr.neg(Fr.mul(c, y)), X.point);
+    const C = sumVartime(t, G, y, Z);
     // With y = 0 neither X nor Z takes part, and anyone could sign.
     return Fr.isZero(y) || G1.isZero(A) || G1.isZero(C) ? undefined : G1.encodeAll([A, C]);
   }
@@ -48,15 +45,7 @@ export function tessaroZhuMoves({ G1, Fr, Hs, scalars }: CurveKit): TessaroZhuMo
         expectEmptyRequest(opening.request);
         const [a, y, t] = [0, 1, 2].map(opening.nonce);
         return {
-          commitment: join(
-            G1.encodeAll([
-              G1.mul(G, a),
-              G1.msm([
-                [G, t],
-                [baseOf(opening), y],
-              ]),
-            ]),
-          ),
+          commitment: join(G1.encodeAll([G1.mul(G, a), sum(t, G, y, baseOf(opening))])),
         };
       },
       respond(nonce, c) {
@@ -69,14 +58,8 @@ export function tessaroZhuMoves({ G1, Fr, Hs, scalars }: CurveKit): TessaroZhuMo
       const { A, C } = Commitment.decode(commitment);
       const [g1, g2, r1, r2] = scalars(4);
       const g = Fr.mul(g1, Fr.inv(g2));
-      const A_ = G1.msm([
-        [A, g],
-        [G, r1],
-      ]);
-      const C_ = G1.msm([
-        [C, g1],
-        [G, r2],
-      ]);
+      const A_ = sum(g, A, r1, G);
+      const C_ = sum(g1, C, r2, G);
       const c_ = Hs('challenge', X.bytes, Z, ...G1.encodeAll([A_, C_]), message);
       if (Fr.isZero(c_)) fail('unavailable', 'the challenge came out as zero: start again');
       const c = Fr.mul(c_, g2);

@@ -93,30 +93,31 @@ export const optionFor = (suite: SuiteName): string => SUITES[suite].option;
 export const encodeHeader = ({ scheme, suite, kind }: Header): Bytes =>
   Uint8Array.of(VERSION, SCHEMES[scheme], SUITES[suite].code, KINDS[kind].code);
 
-function nameOf<Name extends string>(table: Record<Name, number | { code: number }>, code: number, what: string): Name {
+function nameOf<Name extends string>(table: Record<Name, number | { code: number }>, code: number): Name | undefined {
   for (const name in table) {
     const entry: number | { code: number } = table[name];
     if ((typeof entry === 'number' ? entry : entry.code) === code) return name;
   }
-  return fail(
-    'malformed',
-    `the header names an unknown ${what} (${code}): the value is damaged or from a later release`,
-  );
+  return undefined;
 }
+
+const unknown = (what: string, code: number): never =>
+  fail('malformed', `the header names an unknown ${what} (${code}): the value is damaged or from a later release`);
 
 export function decodeHeader(bytes: Uint8Array): Header {
   if (bytes.length < HEADER_SIZE) {
     fail('malformed', `expected a veilsig value, which starts with a 4-byte header, but got ${bytes.length} bytes`);
   }
+  const scheme = nameOf(SCHEMES, bytes[1]);
+  const suite = nameOf(SUITES, bytes[2]);
+  const kind = nameOf(KINDS, bytes[3]);
   if (bytes[0] !== VERSION) {
-    fail(
-      'unsupported-version',
-      `expected format version ${VERSION} but got ${bytes[0]}: this is not a veilsig value, or it needs a later release`,
-    );
+    if (!scheme) fail('malformed', 'this is not a veilsig value: it does not start with a header');
+    fail('unsupported-version', `expected format version ${VERSION} but got ${bytes[0]}: upgrade veilsig to read it`);
   }
   return {
-    scheme: nameOf(SCHEMES, bytes[1], 'scheme'),
-    suite: nameOf(SUITES, bytes[2], 'suite'),
-    kind: nameOf(KINDS, bytes[3], 'kind'),
+    scheme: scheme ?? unknown('scheme', bytes[1]),
+    suite: suite ?? unknown('suite', bytes[2]),
+    kind: kind ?? unknown('kind', bytes[3]),
   };
 }

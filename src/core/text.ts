@@ -6,7 +6,8 @@ import { decodeHeader, type Header } from './header.js';
 import { describe, viewOf } from './input.js';
 
 const SPACE = /[\s\u200b]+/g;
-const QUOTES = /^["'`“”‘’]+|["'`“”‘’]+$/g;
+// Bounded, since an open-ended run before `$` takes quadratic time on a text that is full of quotes.
+const QUOTES = /^["'`“”‘’]{1,8}|["'`“”‘’]{1,8}$/g;
 const LABEL = /^veilsig\.[\w-]{1,32}\.[\w-]{1,32}\./i;
 
 const labelOf = ({ scheme, kind }: Header): string => `veilsig.${scheme}.${kind}.`;

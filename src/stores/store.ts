@@ -1,5 +1,5 @@
 import { fail, reasonOf, VeilsigError } from '../core/errors.js';
-import { describe } from '../core/input.js';
+import { describe, viewOf } from '../core/input.js';
 
 /**
  * Where the library keeps a protocol's books. Every method is atomic across all who share the store, an expired key is
@@ -30,6 +30,15 @@ async function guarded<T>(method: string, call: () => Promise<T>): Promise<T> {
   }
 }
 
+const broken = (method: string, expected: string, answer: unknown): never =>
+  fail('invalid-argument', `the store's ${method} must give ${expected}, not ${describe(answer)}: mend the store`);
+
+const bytesFrom = (method: string, answer: unknown): Uint8Array => viewOf(answer) ?? broken(method, 'bytes', answer);
+
+// A driver's result object is truthy whatever it says, and taking it for success would lose a race silently.
+const verdictFrom = (method: string, answer: unknown): boolean =>
+  typeof answer === 'boolean' ? answer : broken(method, 'true or false', answer);
+
 function expectMethods(store: unknown, methods: (keyof Store)[]): void {
   if (methods.every((method) => typeof (store as Partial<Store> | undefined)?.[method] === 'function')) return;
   const advice = 'pass { store: memoryStore() } or a durable store';
@@ -41,10 +50,13 @@ export function readableStoreOf(value: ReadableStore | undefined): ReadableStore
   expectMethods(value, ['get', 'list']);
   const store = value as ReadableStore;
   return {
-    get: (key) => guarded('get', () => store.get(key)),
+    async get(key) {
+      const held = await guarded('get', () => store.get(key));
+      return held === undefined || held === null ? undefined : bytesFrom('get', held);
+    },
     async *list(prefix) {
       try {
-        yield* store.list(prefix);
+        for await (const [key, held] of store.list(prefix)) yield [key, bytesFrom('list', held)];
       } catch (error) {
         unavailable('list', error);
       }
@@ -58,7 +70,7 @@ export function storeOf(value: Store | undefined): Store {
   const store = value as Store;
   return {
     ...readableStoreOf(store),
-    add: (key, bytes, options) => guarded('add', () => store.add(key, bytes, options)),
-    remove: (key, bytes) => guarded('remove', () => store.remove(key, bytes)),
+    add: async (key, bytes, options) => verdictFrom('add', await guarded('add', () => store.add(key, bytes, options))),
+    remove: async (key, bytes) => verdictFrom('remove', await guarded('remove', () => store.remove(key, bytes))),
   };
 }

@@ -3,6 +3,7 @@
 import { EMPTY, toHex } from '../../core/bytes.js';
 import { blob, list, struct, type ValueOf } from '../../core/codec.js';
 import { fail } from '../../core/errors.js';
+import { Pacer } from '../../core/task.js';
 import type { ReadableStore, Store } from '../../stores/store.js';
 import { HASH, type PastStep } from '../formats.js';
 import type { Shelf } from './shelf.js';
@@ -48,7 +49,7 @@ export class Log<S extends ReadableStore = Store> {
   }
 
   /** Reads what is new. With nothing new, that is one `get`. */
-  async catchUp(): Promise<void> {
+  async catchUp(pacer = new Pacer()): Promise<void> {
     for (let count = 1; ; count = Math.min(2 * count, MOST_READ_AT_ONCE)) {
       const first = this.revision + 1;
       const read = await Promise.all(Array.from({ length: count }, (_, i) => this.shelf.get(`${first + i}`)));
@@ -56,6 +57,7 @@ export class Log<S extends ReadableStore = Store> {
         if (!revision) return;
         this.#apply(first + i, revision);
       }
+      await pacer.breathe();
     }
   }
 

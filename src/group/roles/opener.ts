@@ -46,7 +46,7 @@ export function createOpener(
       const { epoch, fields } = frame.signature(value);
       const pacer = new Pacer(optionsOf(given, 'the options'));
       const { gpk, log } = await opened();
-      if (epoch > log.epoch) await log.catchUp();
+      if (epoch > log.epoch) await log.catchUp(pacer);
       const state = log.stateOf(epoch, 'signature');
       const group = frame.group({ gpk, epoch, state });
       const signature = authentic(frame, group, fields, binding);

@@ -36,7 +36,9 @@ function byName(frame: Frame, gpk: Uint8Array, target: Partial<ByName>): Plan {
   const methods = frame.scheme.revocation.methods(frame.group({ gpk, epoch: 0, state: EMPTY }));
   if (methods.length === 0) fail('invalid-argument', `${frame.wire.scheme} cannot revoke by name: pass { leakedKey }`);
   const method = choiceOf(target.method, methods, 'in this group, the revocation method');
-  const names = new Set(listOf(target.names as string[], 'names', LIMITS.listEntries).map(nameOf));
+  // One call must not put the remaining members further behind than one `updateKey` can take them.
+  const most = method === 'update' ? LIMITS.updates : LIMITS.listEntries;
+  const names = new Set(listOf(target.names as string[], 'names', most).map(nameOf));
 
   return async (books) => {
     const members: Uint8Array[] = [];

@@ -1,0 +1,99 @@
+import { resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { VeilsigError } from '../../src/entries/index.js';
+import { type HeaderChoice, headerLength, type Line, readLines, sampleLines } from './lines.js';
+import type { Offer } from './schemes.js';
+import { counted, excerpt, type Terminal, UsageError } from './terminal.js';
+import { tour, WrongVerdict } from './tour.js';
+
+const MOST_MEMBERS = 1000;
+
+const helpFor = (schemes: string[]): string => `Usage: npm start -- [FILE] [options]
+
+Creates a group, signs each line of FILE as one of its members and verifies all. Then opens one line, revokes its
+author, and shows that exactly that member's lines fail. Without FILE it signs built-in readings.
+
+  --scheme NAME    ${schemes.join(', ')} (default: the first)
+  --curve NAME     bls12-381 (default) or bn254, for pairing schemes
+  --bits N         3072 (default) or 2048, for RSA-group schemes
+  --backend NAME   auto (default), wasm or js
+  --members N      how many members share the lines (default: 8)
+  --header WHEN    auto (default) skips column names above rows of figures; yes skips the first line; no signs it
+  -h, --help       show this text
+
+Blank lines are skipped. Exit status: 0 if every verdict is right, 1 if one is wrong, 2 if the demo cannot run.`;
+
+function parse(args: string[]) {
+  const text = { type: 'string' } as const;
+  const options = { scheme: text, curve: text, bits: text, backend: text, members: text, header: text };
+  try {
+    return parseArgs({ args, allowPositionals: true, options: { ...options, help: { type: 'boolean', short: 'h' } } });
+  } catch (error) {
+    throw new UsageError(`${(error as Error).message.split(/\.\s/)[0]}: see --help`);
+  }
+}
+
+/** One of `choices`, the first by default. */
+function choice<const T extends string | number>(option: string, given: string | undefined, choices: T[]): T {
+  const found = given === undefined ? choices[0] : choices.find((one) => String(one) === given.toLowerCase());
+  if (found === undefined) throw new UsageError(`--${option} must be one of ${choices.join(', ')}, not "${given}"`);
+  return found;
+}
+
+function linesToSign(file: string | undefined, header: HeaderChoice, folder: string, { say }: Terminal): Line[] {
+  if (file === undefined) {
+    const lines = sampleLines();
+    say(`Input: ${counted(lines.length, 'built-in reading')}. To sign your own lines: npm start -- FILE`);
+    return lines;
+  }
+  const all = readLines(resolve(folder, file), file);
+  const skipped = all.slice(0, headerLength(all, header, file));
+  const lines = all.slice(skipped.length);
+  if (lines.length === 0) throw new UsageError(`${file} has no lines to sign`);
+  say(`Input: ${counted(lines.length, 'line')} from ${file}`);
+  for (const { number, text } of skipped)
+    say(`Skipped line ${number} as a header (--header no signs it): ${excerpt(text)}`);
+  if (header === 'auto' && skipped.length === 0)
+    say('Found no header, so the first line is signed (--header yes skips it)');
+  return lines;
+}
+
+async function run(args: string[], schemes: Record<string, Offer>, folder: string, terminal: Terminal): Promise<void> {
+  const { values, positionals } = parse(args);
+  if (values.help) return helpFor(Object.keys(schemes)).split('\n').forEach(terminal.say);
+  if (positionals.length > 1) throw new UsageError(`expected one file, but got ${positionals.length}: see --help`);
+
+  const name = choice('scheme', values.scheme, Object.keys(schemes));
+  const { create, suite, revokes } = schemes[name];
+  const unfit = suite === 'curve' ? 'bits' : 'curve';
+  if (values[unfit] !== undefined) throw new UsageError(`${name} takes --${suite}, not --${unfit}`);
+  const options = {
+    backend: choice('backend', values.backend, ['auto', 'wasm', 'js']),
+    ...(suite === 'curve'
+      ? { curve: choice('curve', values.curve, ['bls12-381', 'bn254']) }
+      : { bits: choice('bits', values.bits, [3072, 2048]) }),
+  };
+  const size = Number(values.members ?? 8);
+  if (!Number.isInteger(size) || size < 1 || size > MOST_MEMBERS) {
+    throw new UsageError(`--members must be a whole number from 1 to ${MOST_MEMBERS}, not "${values.members}"`);
+  }
+
+  const lines = linesToSign(positionals[0], choice('header', values.header, ['auto', 'yes', 'no']), folder, terminal);
+  const scheme = await create(options);
+  terminal.say(`Scheme: ${scheme.name} on ${scheme.suite}. Backend: ${scheme.backend} (${scheme.kernel})`);
+  await tour(scheme, { revokes, size, lines }, terminal);
+}
+
+/** Runs the demo and returns its exit status. A relative file name starts from `folder`. */
+export async function command(...given: Parameters<typeof run>): Promise<number> {
+  const { complain } = given[3];
+  try {
+    await run(...given);
+    return 0;
+  } catch (error) {
+    const cannotRun = error instanceof UsageError || (error instanceof VeilsigError && error.code === 'unavailable');
+    if (!(cannotRun || error instanceof WrongVerdict || error instanceof VeilsigError)) throw error;
+    complain(`${cannotRun ? 'Error' : 'Wrong verdict'}: ${error.message}`);
+    return cannotRun ? 2 : 1;
+  }
+}

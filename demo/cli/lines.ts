@@ -1,0 +1,80 @@
+// From a file, as editors and spreadsheets save it, to the lines that are signed.
+import { readFileSync } from 'node:fs';
+import { UsageError } from './terminal.js';
+
+export interface Line {
+  /** Its place in the file, from 1. */
+  number: number;
+  text: string;
+}
+
+export type HeaderChoice = 'auto' | 'yes' | 'no';
+
+const REASONS: Record<string, string> = {
+  ENOENT: 'there is no such file',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission denied',
+};
+
+/** Nothing but space, or a spreadsheet's row of empty cells. */
+const BLANK = /^[\s,;"]*$/;
+/** A number, date or time, perhaps with a short unit. */
+const FIGURE = /^[-+−$€£]?[.,]?\d[\d\s.,:/+TZe-]{0,40}[\p{L}%°€]{0,4}$/u;
+const MOST_TITLES = 4;
+
+function decode(bytes: Uint8Array): string {
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder('utf-16le').decode(bytes);
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder('utf-16be').decode(bytes);
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    return new TextDecoder('windows-1252').decode(bytes);
+  }
+}
+
+/** The lines of a file that are not blank. */
+export function readLines(path: string, shownAs: string): Line[] {
+  let text: string;
+  try {
+    text = decode(readFileSync(path));
+  } catch (error) {
+    const { code = '', message } = error as NodeJS.ErrnoException;
+    throw new UsageError(`cannot read ${shownAs}: ${REASONS[code] ?? message}`);
+  }
+  if (text.includes('\0')) throw new UsageError(`${shownAs} is not a text file: save it as CSV or plain text`);
+  return text
+    .split(/\r*\n|\r/)
+    .map((line, i) => ({ number: i + 1, text: line }))
+    .filter((line) => !BLANK.test(line.text));
+}
+
+const cellsOf = ({ text }: Line): string[] =>
+  text
+    .split(/[,;\t|]/)
+    .map((cell) => cell.replaceAll('"', '').trim())
+    .filter((cell) => cell !== '');
+
+const hasFigure = (cells: string[]): boolean => cells.some((cell) => FIGURE.test(cell));
+
+/**
+ * How many lines at the top are not data. `auto` looks for column names: a row with no figure over one with figures,
+ * under nothing but titles, which have fewer cells. A single column counts only in a file named as a table.
+ */
+export function headerLength(lines: Line[], choice: HeaderChoice, path: string): number {
+  if (choice !== 'auto') return choice === 'yes' ? 1 : 0;
+  const rows = lines.slice(0, MOST_TITLES + 2).map(cellsOf);
+  const fewest = /\.[ct]sv$/i.test(path) ? 1 : 2;
+  const isHeader = (cells: string[], at: number): boolean =>
+    cells.length >= fewest &&
+    !hasFigure(cells) &&
+    hasFigure(rows[at + 1] ?? []) &&
+    rows.slice(0, at).every((title) => title.length < cells.length);
+  return rows.findLastIndex(isHeader) + 1;
+}
+
+/** A made-up day of half-hourly readings. */
+export const sampleLines = (): Line[] =>
+  Array.from({ length: 48 }, (_, i) => {
+    const time = `${String(i >> 1).padStart(2, '0')}:${i % 2 ? '30' : '00'}`;
+    return { number: i + 1, text: `${time} ${(1.6 - 1.3 * Math.cos((i * Math.PI) / 12)).toFixed(3)} kW` };
+  });

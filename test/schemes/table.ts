@@ -1,6 +1,12 @@
 // Every group scheme and what it can do. The tests in this folder run each row by these abilities.
 // One scheme alone: npx vitest run test/schemes -t hdmr18
+import { bbs04 } from '../../src/entries/bbs04.js';
+import { bs04 } from '../../src/entries/bs04.js';
+import { ecdaa } from '../../src/entries/ecdaa.js';
 import { hdmr18 } from '../../src/entries/hdmr18.js';
+import { hlccn } from '../../src/entries/hlccn.js';
+import { ps16 } from '../../src/entries/ps16.js';
+import { xsgs } from '../../src/entries/xsgs.js';
 
 type Method = 'list' | 'update' | 'refresh';
 
@@ -30,4 +36,33 @@ export const RSA_SUITES = { 'rsa-3072': { bits: 3072 }, 'rsa-2048': { bits: 2048
 
 export const ROWS: Row[] = [
   { name: 'hdmr18', factory: hdmr18, suites: CURVE_SUITES, opener: 'issuer', byName: ['list'], byLeakedKey: 'list' },
+  { name: 'bs04', factory: bs04, suites: CURVE_SUITES, opener: 'issuer', byName: ['list'], byLeakedKey: 'list' },
+  {
+    name: 'ps16',
+    factory: ps16,
+    suites: CURVE_SUITES,
+    opener: 'issuer',
+    byName: ['refresh', 'list'],
+    byLeakedKey: 'list',
+  },
+  { name: 'bbs04', factory: bbs04, suites: CURVE_SUITES, opener: 'own', byName: ['update'], byLeakedKey: 'update' },
+  { name: 'xsgs', factory: xsgs, suites: CURVE_SUITES, opener: 'own', byName: ['update'], byLeakedKey: 'update' },
+  {
+    name: 'hlccn',
+    factory: hlccn,
+    suites: CURVE_SUITES,
+    opener: 'own',
+    linker: true,
+    byName: ['update'],
+    byLeakedKey: 'update',
+  },
+  {
+    name: 'ecdaa',
+    factory: ecdaa,
+    suites: CURVE_SUITES,
+    tags: true,
+    byName: ['refresh'],
+    byLeakedKey: 'list',
+    bySignature: true,
+  },
 ];

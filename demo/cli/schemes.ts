@@ -1,10 +1,16 @@
+import { bbs04 } from '../../src/entries/bbs04.js';
+import { bs04 } from '../../src/entries/bs04.js';
+import { ecdaa } from '../../src/entries/ecdaa.js';
 import { hdmr18 } from '../../src/entries/hdmr18.js';
+import { hlccn } from '../../src/entries/hlccn.js';
 import type { Bytes, GroupScheme, Issuer, Openable, Options, PairingOptions } from '../../src/entries/index.js';
+import { ps16 } from '../../src/entries/ps16.js';
+import { xsgs } from '../../src/entries/xsgs.js';
 
 /** What the demo may find in any group scheme. */
 export type AnyScheme = GroupScheme<
   { groupKey: Bytes; issuerKey: Bytes; openerKey?: Bytes },
-  Issuer & { refresh?(name: string): Promise<Bytes> }
+  Issuer<{ names: string[] } | { leakedKey: Bytes }> & { refresh?(name: string): Promise<Bytes> }
 > &
   Partial<Openable>;
 
@@ -21,4 +27,10 @@ export interface Offer {
 /** The first is the default. */
 export const SCHEMES: Record<string, Offer> = {
   hdmr18: { create: hdmr18, suite: 'curve', revokes: 'list' },
+  xsgs: { create: xsgs, suite: 'curve', revokes: 'update' },
+  ecdaa: { create: ecdaa, suite: 'curve', revokes: 'list' },
+  bbs04: { create: bbs04, suite: 'curve', revokes: 'update' },
+  hlccn: { create: hlccn, suite: 'curve', revokes: 'update' },
+  ps16: { create: ps16, suite: 'curve', revokes: 'refresh' },
+  bs04: { create: bs04, suite: 'curve', revokes: 'list' },
 };

@@ -10,6 +10,7 @@ import type { G1Point, Scalar } from '../math/groups.js';
 import type { PairingKit } from '../math/kit.js';
 import { certificateIndex, type Group, hashedBase, type Key } from './parts/certificate/group.js';
 import { certificateScheme } from './parts/certificate/scheme.js';
+import { notation } from './parts/notation.js';
 import { FASTEST } from './parts/pairing-commitment.js';
 import { responses } from './parts/schnorr.js';
 
@@ -21,19 +22,13 @@ const JOIN_MODE = 1;
 
 export function bbs04Scheme(kit: PairingKit, strategy = FASTEST): Scheme<Group<Base>, Key, Signature> {
   const { Fr, G1, G2, GT, Hs } = kit;
+  const { sum, sumVartime } = notation(kit);
   const P2 = G2.base;
   const [F0, H] = [hashedBase(kit, 'F'), hashedBase(kit, 'H')];
   const openerLayout = struct({ U: G1, V: G1 });
   const signatureLayout = struct({ T1: G1, T2: G1, T3: G1, c: Fr, sα: Fr, sβ: Fr, sx: Fr, s1: Fr, s2: Fr, sy: Fr });
 
-  const decrypt = ({ T1, T2, T3 }: Signature, [ξ1, ξ2]: Scalar[]): G1Point =>
-    G1.sub(
-      T3,
-      G1.msm([
-        [T1, ξ1],
-        [T2, ξ2],
-      ]),
-    );
+  const decrypt = ({ T1, T2, T3 }: Signature, [ξ1, ξ2]: Scalar[]): G1Point => G1.sub(T3, sum([T1, ξ1], [T2, ξ2]));
 
   return {
     ...certificateScheme<Base, Signature>(
@@ -75,12 +70,7 @@ export function bbs04Scheme(kit: PairingKit, strategy = FASTEST): Scheme<Group<B
     signer({ gid, bases: { F, U, V }, W }, key) {
       const { x, own: y } = key;
       const A = G1.fixed(key.A);
-      const commit = strategy.commit(kit, [
-        [A, P2],
-        [H, P2],
-        [H, W],
-        [F, P2],
-      ]);
+      const commit = strategy.commit(kit, [A, P2], [H, P2], [H, W], [F, P2]);
       return () => {
         const [α, β, kα, kβ, kx, k1, k2, ky] = kit.scalars(8);
         const [δ1, δ2] = [Fr.mul(x, α), Fr.mul(x, β)];
@@ -103,42 +93,20 @@ export function bbs04Scheme(kit: PairingKit, strategy = FASTEST): Scheme<Group<B
     },
 
     verifier({ gid, bases: { G, F, U, V }, W }) {
-      const recompute = strategy.recompute(kit, [
-        [H, P2],
-        [H, W],
-        [G, P2],
-        [F, P2],
-      ]);
+      const recompute = strategy.recompute(kit, [H, P2], [H, W], [G, P2], [F, P2]);
       return (fields, { sc, mh }) => {
         const { T1, T2, T3, c, sα, sβ, sx, s1, s2, sy } = signatureLayout.decode(fields);
         const [R1, R2, R4, R5, ...T] = G1.encodeAll([
-          G1.msmVartime([
-            [U, sα],
-            [T1, Fr.neg(c)],
-          ]),
-          G1.msmVartime([
-            [V, sβ],
-            [T2, Fr.neg(c)],
-          ]),
-          G1.msmVartime([
-            [T1, sx],
-            [U, Fr.neg(s1)],
-          ]),
-          G1.msmVartime([
-            [T2, sx],
-            [V, Fr.neg(s2)],
-          ]),
+          sumVartime([U, sα], [T1, Fr.neg(c)]),
+          sumVartime([V, sβ], [T2, Fr.neg(c)]),
+          sumVartime([T1, sx], [U, Fr.neg(s1)]),
+          sumVartime([T2, sx], [V, Fr.neg(s2)]),
           T1,
           T2,
           T3,
         ]);
         const exponents = [Fr.add(s1, s2), Fr.add(sα, sβ), c, sy].map((k) => Fr.neg(k));
-        const R3 = GT.encode(
-          recompute(exponents, [
-            [T3, P2, sx],
-            [T3, W, c],
-          ]),
-        );
+        const R3 = GT.encode(recompute(exponents, [T3, P2, sx], [T3, W, c]));
         return Fr.equals(c, Hs('sign', gid, ...T, R1, R2, R3, R4, R5, sc, mh)) ? { T1, T2, T3 } : undefined;
       };
     },

@@ -10,6 +10,7 @@ import type { G1Point, G2Point, GtElement, Scalar } from '../math/groups.js';
 import type { PairingKit } from '../math/kit.js';
 import { tableSearchVartime } from '../math/search.js';
 import { issuedKeyJoin } from './parts/issued-key.js';
+import { notation } from './parts/notation.js';
 import { responses } from './parts/schnorr.js';
 import { sdhCertified, sdhExponents, sdhSetup } from './parts/sdh.js';
 
@@ -21,7 +22,8 @@ type Signature = { U: G2Point; V: G1Point; T1: G2Point; T2: G1Point };
 const SLOTS = /* @__PURE__ */ counter(0);
 
 export function bs04Scheme(kit: PairingKit): Scheme<Group, Key, Signature> {
-  const { Fr, G1, G2, GT, H1, H2, Hs, pair } = kit;
+  const { Fr, G1, G2, GT, H1, H2, Hs } = kit;
+  const { e, sumVartime } = notation(kit);
   const [P1, P2] = [G1.base, G2.base];
   const keyLayout = struct({ x: Fr, A: G1 });
   const signatureLayout = struct({ nonce: HASH, T1: G2, T2: G1, c: Fr, sα: Fr, sx: Fr, sδ: Fr });
@@ -34,13 +36,9 @@ export function bs04Scheme(kit: PairingKit): Scheme<Group, Key, Signature> {
   });
 
   /** e(A, E~): for a certificate, the member's public value I. It does not help to recognise signatures. */
-  const registered = ({ gid0 }: Group, A: G1Point): GtElement => pair([[A, H2('registry', gid0)]]);
+  const registered = ({ gid0 }: Group, A: G1Point): GtElement => e([A, H2('registry', gid0)]);
 
-  const τOf = ({ U, V, T1, T2 }: Signature): GtElement =>
-    pair([
-      [T2, U],
-      [G1.neg(V), T1],
-    ]);
+  const τOf = ({ U, V, T1, T2 }: Signature): GtElement => e([T2, U], [G1.neg(V), T1]);
 
   const openingChallenge = ({ gid0 }: Group, { signature, sc, mh, name }: Claim, values: GtElement[]): Scalar =>
     Hs('open', gid0, signature, sc, mh, name, ...values.map((g) => GT.encode(g)));
@@ -70,12 +68,7 @@ export function bs04Scheme(kit: PairingKit): Scheme<Group, Key, Signature> {
         const m = Fr.sub(Fr.mul(kx, α), kδ);
         const [U, T1, R1, R3] = G2.encodeAll([bases.U, ...[α, kα, m].map((k) => G2.mul(bases.U, k))]);
         const [V, T2] = G1.encodeAll([bases.V, G1.add(A, G1.mul(bases.V, α))]);
-        const R2 = GT.encode(
-          pair([
-            [G1.add(G1.mul(A, kx), G1.mul(bases.V, m)), P2],
-            [G1.mul(bases.V, Fr.neg(kα)), W],
-          ]),
-        );
+        const R2 = GT.encode(e([G1.add(G1.mul(A, kx), G1.mul(bases.V, m)), P2], [G1.mul(bases.V, Fr.neg(kα)), W]));
         return ({ sc, mh }) => {
           const c = Hs('sign', gid0, SLOTS, nonce, U, V, T1, T2, R1, R2, R3, sc, mh);
           return [nonce, T1, T2, ...responses(kit, c, [kα, kx, kδ], [α, x, Fr.mul(x, α)])];
@@ -100,21 +93,9 @@ export function bs04Scheme(kit: PairingKit): Scheme<Group, Key, Signature> {
             [U, Fr.neg(sδ)],
           ]),
         ]);
-        const L = G1.msmVartime([
-          [T2, sx],
-          [V, Fr.neg(sδ)],
-          [P1, Fr.neg(c)],
-        ]);
-        const M = G1.msmVartime([
-          [T2, c],
-          [V, Fr.neg(sα)],
-        ]);
-        const R2 = GT.encode(
-          pair([
-            [L, P2],
-            [M, W],
-          ]),
-        );
+        const L = sumVartime([T2, sx], [V, Fr.neg(sδ)], [P1, Fr.neg(c)]);
+        const M = sumVartime([T2, c], [V, Fr.neg(sα)]);
+        const R2 = GT.encode(e([L, P2], [M, W]));
         const [v, t2] = G1.encodeAll([V, T2]);
         const valid = Fr.equals(c, Hs('sign', gid0, SLOTS, nonce, u, v, t1, t2, R1, R2, R3, sc, mh));
         return valid ? { U, V, T1, T2 } : undefined;
@@ -132,7 +113,7 @@ export function bs04Scheme(kit: PairingKit): Scheme<Group, Key, Signature> {
           return (signature) => {
             const U = kit.prepared(signature.U);
             const τ = τOf({ ...signature, U });
-            return listed.some((A) => GT.equals(pair([[A, U]]), τ));
+            return listed.some((A) => GT.equals(e([A, U]), τ));
           };
         },
       },
@@ -145,14 +126,14 @@ export function bs04Scheme(kit: PairingKit): Scheme<Group, Key, Signature> {
 
       search(_group, signature, count) {
         const inGT = { add: GT.mul, neg: GT.inv, isZero: GT.isOne };
-        const search = tableSearchVartime(inGT, pair([[P1, signature.U]]), τOf(signature), count, wasm ? 8 : 6);
+        const search = tableSearchVartime(inGT, e([P1, signature.U]), τOf(signature), count, wasm ? 8 : 6);
         return (entries) => entries.findIndex((t) => kit.scoped(() => search(t)) === 0);
       },
 
       prove(_secret, group, signature, entry, claim) {
         const [A, K] = [G1.mul(P1, Fr.decode(entry)), G1.mul(P1, kit.scalar())];
         const I = registered(group, A);
-        const d = openingChallenge(group, claim, [I, τOf(signature), registered(group, K), pair([[K, signature.U]])]);
+        const d = openingChallenge(group, claim, [I, τOf(signature), registered(group, K), e([K, signature.U])]);
         return proofLayout.encode({ I, d, Z: G1.add(K, G1.mul(A, d)) });
       },
 
@@ -160,7 +141,7 @@ export function bs04Scheme(kit: PairingKit): Scheme<Group, Key, Signature> {
         const { I, d, Z } = proofLayout.decode(proof);
         const τ = τOf(signature);
         const K1 = GT.mul(registered(group, Z), GT.pow(I, Fr.neg(d)));
-        const K2 = GT.mul(pair([[Z, signature.U]]), GT.pow(τ, Fr.neg(d)));
+        const K2 = GT.mul(e([Z, signature.U]), GT.pow(τ, Fr.neg(d)));
         return Fr.equals(d, openingChallenge(group, claim, [I, τ, K1, K2])) ? GT.encode(I) : undefined;
       },
     },

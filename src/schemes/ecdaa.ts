@@ -13,6 +13,7 @@ import type { PairingKit } from '../math/kit.js';
 import { type LrswGroup, lrswKeys } from './parts/lrsw.js';
 import { shownSecret, showSecret } from './parts/member-secret.js';
 import { nonRevocation } from './parts/non-revocation.js';
+import { notation } from './parts/notation.js';
 import { scalarList } from './parts/scalar-list.js';
 import { responses } from './parts/schnorr.js';
 
@@ -36,6 +37,7 @@ function perScope<T>(make: (scope: Uint8Array) => T): (scope: Uint8Array) => T {
 
 export function ecdaaScheme(kit: PairingKit): Scheme<LrswGroup, Key, Signature> {
   const { Fr, G1, G2, H1, Hs } = kit;
+  const { cancel, sumVartime } = notation(kit);
   const [P1, P2] = [G1.base, G2.base];
   const { groupKeys, secretsOf, stateOf } = lrswKeys(kit);
   const { list, prover, checker, proofSize } = nonRevocation(kit);
@@ -55,11 +57,11 @@ export function ecdaaScheme(kit: PairingKit): Scheme<LrswGroup, Key, Signature> 
       [S, w[i]],
       [T, v[i]],
     ]);
-    return kit.pairsToOne([
+    return cancel(
       [G1.msmVartime(credentials.map(({ R }, i) => [R, w[i]])), Y],
       [G1.msmVartime(credentials.map(({ R, W }, i) => [G1.add(R, W), v[i]])), X],
       [G1.neg(G1.msmVartime(onP2)), P2],
-    ]);
+    );
   }
 
   /** A signature's own fields, and its proofs against the signature list. */
@@ -100,14 +102,7 @@ export function ecdaaScheme(kit: PairingKit): Scheme<LrswGroup, Key, Signature> 
 
     // The key is secret, so its two equations are not merged by variable-time sums.
     certified: ({ X, Y }, { f, A, B, C }) =>
-      kit.pairsToOne([
-        [A, Y],
-        [G1.neg(B), P2],
-      ]) &&
-      kit.pairsToOne([
-        [G1.add(A, G1.mul(B, f)), X],
-        [G1.neg(C), P2],
-      ]),
+      cancel([A, Y], [G1.neg(B), P2]) && cancel([G1.add(A, G1.mul(B, f)), X], [G1.neg(C), P2]),
 
     signer(group, key, listed) {
       const { f } = key;
@@ -148,11 +143,7 @@ export function ecdaaScheme(kit: PairingKit): Scheme<LrswGroup, Key, Signature> 
         const [own, proofs] = cut(fields, scope !== undefined);
         const signature: Signature & { c: Scalar; s: Scalar } = (scope ? scopedLayout : plainLayout).decode(own);
         const { R, S, T, W, K, c, s } = signature;
-        const commitment = (base: G1Point, image: G1Point): G1Point =>
-          G1.msmVartime([
-            [base, s],
-            [image, Fr.neg(c)],
-          ]);
+        const commitment = (base: G1Point, image: G1Point): G1Point => sumVartime([base, s], [image, Fr.neg(c)]);
         const J = scope && baseIn(scope);
         const points = G1.encodeAll([R, S, T, W, commitment(S, W), ...(J && K ? [J, K, commitment(J, K)] : [])]);
         if (!Fr.equals(c, Hs('sign', group.gid, ...points, sc, mh))) return undefined;

@@ -11,6 +11,7 @@ import type { PairingKit } from '../math/kit.js';
 import { elGamalKeys } from './parts/certificate/elgamal.js';
 import { type Group, hashedBase, type Key } from './parts/certificate/group.js';
 import { certificateScheme } from './parts/certificate/scheme.js';
+import { notation } from './parts/notation.js';
 import { FASTEST } from './parts/pairing-commitment.js';
 import { responses } from './parts/schnorr.js';
 
@@ -19,6 +20,7 @@ type Signature = { D1: G1Point; D2: G1Point; D3: G1Point };
 
 export function hlccnScheme(kit: PairingKit, strategy = FASTEST): Scheme<Group<Base>, Key, Signature> {
   const { Fr, G1, G2, GT, Hs } = kit;
+  const { e, sumVartime } = notation(kit);
   const P2 = G2.base;
   const [Q, G0, F0, U0] = ['Q', 'G', 'F', 'U'].map((name) => hashedBase(kit, name));
   const openerKeys = elGamalKeys(kit, U0);
@@ -61,11 +63,7 @@ export function hlccnScheme(kit: PairingKit, strategy = FASTEST): Scheme<Group<B
       // e(D3, P2)·e(−D1, L~) = e(Q, P2)^y, in every epoch.
       linker(linkerSecret, { bases: { U, D } }) {
         const L = kit.prepared(G2.decode(linkerSecret));
-        const unmask = (D1: G1Point, D3: G1Point) =>
-          kit.pair([
-            [D3, P2],
-            [G1.neg(D1), L],
-          ]);
+        const unmask = (D1: G1Point, D3: G1Point) => e([D3, P2], [G1.neg(D1), L]);
         if (!GT.isOne(unmask(U, D))) fail('wrong-group', 'this linker key is for another group than this group key');
         return ({ D1, D3 }) => GT.encode(unmask(D1, D3));
       },
@@ -75,12 +73,7 @@ export function hlccnScheme(kit: PairingKit, strategy = FASTEST): Scheme<Group<B
       const { x, own: z } = key;
       const [y] = key.issued;
       const [A, yQ] = [G1.fixed(key.A), G1.mul(Q, y)];
-      const commit = strategy.commit(kit, [
-        [A, P2],
-        [H, P2],
-        [F, P2],
-        [H, W],
-      ]);
+      const commit = strategy.commit(kit, [A, P2], [H, P2], [F, P2], [H, W]);
       return () => {
         const [α, kα, kx, kδ, ky] = kit.scalars(5);
         const δ = Fr.sub(Fr.mul(x, α), z);
@@ -100,38 +93,18 @@ export function hlccnScheme(kit: PairingKit, strategy = FASTEST): Scheme<Group<B
     },
 
     verifier({ gid, bases: { G, F, U, H, D }, W }) {
-      const recompute = strategy.recompute(kit, [
-        [H, P2],
-        [F, P2],
-        [H, W],
-        [G, P2],
-      ]);
+      const recompute = strategy.recompute(kit, [H, P2], [F, P2], [H, W], [G, P2]);
       return (fields, { sc, mh }) => {
         const { D1, D2, D3, c, sα, sx, sδ, sy } = signatureLayout.decode(fields);
         const minusC = Fr.neg(c);
         const [R1, R3, ...points] = G1.encodeAll([
-          G1.msmVartime([
-            [U, sα],
-            [D1, minusC],
-          ]),
-          G1.msmVartime([
-            [Q, sy],
-            [D, sα],
-            [D3, minusC],
-          ]),
+          sumVartime([U, sα], [D1, minusC]),
+          sumVartime([Q, sy], [D, sα], [D3, minusC]),
           D1,
           D2,
           D3,
         ]);
-        const R2 = GT.encode(
-          recompute(
-            [Fr.neg(sδ), sy, Fr.neg(sα), minusC],
-            [
-              [D2, P2, sx],
-              [D2, W, c],
-            ],
-          ),
-        );
+        const R2 = GT.encode(recompute([Fr.neg(sδ), sy, Fr.neg(sα), minusC], [D2, P2, sx], [D2, W, c]));
         return Fr.equals(c, Hs('sign', gid, ...points, R1, R2, R3, sc, mh)) ? { D1, D2, D3 } : undefined;
       };
     },

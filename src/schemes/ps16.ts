@@ -12,6 +12,7 @@ import type { G1Point, G2Point, GtElement, Scalar } from '../math/groups.js';
 import type { PairingKit } from '../math/kit.js';
 import { type LrswGroup, lrswKeys } from './parts/lrsw.js';
 import { shownSecret, showSecret } from './parts/member-secret.js';
+import { notation } from './parts/notation.js';
 import { FASTEST } from './parts/pairing-commitment.js';
 import { responses } from './parts/schnorr.js';
 
@@ -22,7 +23,8 @@ type Signature = { S1: G1Point; S2: G1Point };
 const PREPARED_TOKENS = 256;
 
 export function ps16Scheme(kit: PairingKit, strategy = FASTEST): Scheme<LrswGroup, Key, Signature> {
-  const { Fr, G1, G2, GT, Hs, pair } = kit;
+  const { Fr, G1, G2, GT, Hs } = kit;
+  const { cancel, e } = notation(kit);
   const [P1, P2] = [G1.base, G2.base];
   const { groupKeys, secretsOf, stateOf } = lrswKeys(kit);
   const keyLayout = struct({ f: Fr, A: G1, B: G1 });
@@ -34,11 +36,7 @@ export function ps16Scheme(kit: PairingKit, strategy = FASTEST): Scheme<LrswGrou
   /** The decoded token of each entry that an opener holds. */
   const tokens = new WeakMap<Uint8Array, G2Point>();
 
-  const τOf = ({ X }: LrswGroup, { S1, S2 }: Signature): GtElement =>
-    pair([
-      [S2, P2],
-      [G1.neg(S1), X],
-    ]);
+  const τOf = ({ X }: LrswGroup, { S1, S2 }: Signature): GtElement => e([S2, P2], [G1.neg(S1), X]);
 
   function tokenOf(entry: Uint8Array): G2Point {
     const T = tokens.get(entry) ?? G2.keep(entryLayout.decode(entry).T);
@@ -64,12 +62,7 @@ export function ps16Scheme(kit: PairingKit, strategy = FASTEST): Scheme<LrswGrou
       admit(issuerSecret, { gid0, epoch, Y }, { nonce, name }, request) {
         const { T, shown } = requestLayout.decode(request);
         const Q = shownSecret(kit, [gid0, nonce, name], shown);
-        if (
-          !kit.pairsToOne([
-            [Q, Y],
-            [G1.neg(P1), T],
-          ])
-        ) {
+        if (!cancel([Q, Y], [G1.neg(P1), T])) {
           fail('invalid-proof', "the join request's tracing token is not for the member's secret");
         }
         const { x, y } = secretsOf(issuerSecret, epoch);
@@ -90,16 +83,11 @@ export function ps16Scheme(kit: PairingKit, strategy = FASTEST): Scheme<LrswGrou
     identity: (_group, { f }) => G1.encode(G1.mul(P1, f)),
 
     // e(A, X~ + f·Y~) = e(B, P2)
-    certified: ({ X, Y }, { f, A, B }) =>
-      kit.pairsToOne([
-        [A, X],
-        [G1.mul(A, f), Y],
-        [G1.neg(B), P2],
-      ]),
+    certified: ({ X, Y }, { f, A, B }) => cancel([A, X], [G1.mul(A, f), Y], [G1.neg(B), P2]),
 
     signer({ gid, Y }, key) {
       const [A, B] = [G1.fixed(key.A), G1.fixed(key.B)];
-      const commit = strategy.commit(kit, [[A, Y]]);
+      const commit = strategy.commit(kit, [A, Y]);
       return () => {
         const [t, k] = kit.scalars(2);
         const [S1, S2] = G1.encodeAll([G1.mul(A, t), G1.mul(B, t)]);
@@ -109,19 +97,10 @@ export function ps16Scheme(kit: PairingKit, strategy = FASTEST): Scheme<LrswGrou
     },
 
     verifier({ gid, X, Y }) {
-      const recompute = strategy.recompute(kit, []);
+      const recompute = strategy.recompute(kit);
       return (fields, { sc, mh }) => {
         const { S1, S2, c, s } = signatureLayout.decode(fields);
-        const R = GT.encode(
-          recompute(
-            [],
-            [
-              [S1, Y, s],
-              [S1, X, c],
-              [S2, P2, Fr.neg(c)],
-            ],
-          ),
-        );
+        const R = GT.encode(recompute([], [S1, Y, s], [S1, X, c], [S2, P2, Fr.neg(c)]));
         return Fr.equals(c, Hs('sign', gid, ...G1.encodeAll([S1, S2]), R, sc, mh)) ? { S1, S2 } : undefined;
       };
     },
@@ -140,7 +119,7 @@ export function ps16Scheme(kit: PairingKit, strategy = FASTEST): Scheme<LrswGrou
           );
           return (signature) => {
             const τ = τOf(group, signature);
-            return listed.some((T) => GT.equals(pair([[signature.S1, T]]), τ));
+            return listed.some((T) => GT.equals(e([signature.S1, T]), τ));
           };
         },
       },
@@ -164,18 +143,14 @@ export function ps16Scheme(kit: PairingKit, strategy = FASTEST): Scheme<LrswGrou
       search(group, signature) {
         const τ = τOf(group, signature);
         return (entries) =>
-          kit.scoped(() => entries.findIndex((entry) => GT.equals(pair([[signature.S1, tokenOf(entry)]]), τ)));
+          kit.scoped(() => entries.findIndex((entry) => GT.equals(e([signature.S1, tokenOf(entry)]), τ)));
       },
 
       prove(_secret, group, signature, entry, claim) {
         const { T, nonce, shown } = entryLayout.decode(entry);
         const Q = G1.decode(shown.subarray(0, G1.size));
         const K = G2.mul(P2, kit.scalar());
-        const d = openingChallenge(group, claim, Q, [
-          τOf(group, signature),
-          pair([[signature.S1, K]]),
-          pair([[P1, K]]),
-        ]);
+        const d = openingChallenge(group, claim, Q, [τOf(group, signature), e([signature.S1, K]), e([P1, K])]);
         return proofLayout.encode({ d, Z: G2.add(K, G2.mul(T, d)), nonce, shown });
       },
 
@@ -183,11 +158,8 @@ export function ps16Scheme(kit: PairingKit, strategy = FASTEST): Scheme<LrswGrou
         const { d, Z, nonce, shown } = proofLayout.decode(proof);
         const Q = shownSecret(kit, [group.gid0, nonce, claim.name], shown);
         const τ = τOf(group, signature);
-        const K1 = GT.mul(pair([[signature.S1, Z]]), GT.pow(τ, Fr.neg(d)));
-        const K2 = pair([
-          [P1, Z],
-          [G1.mul(Q, Fr.neg(d)), group.Y],
-        ]);
+        const K1 = GT.mul(e([signature.S1, Z]), GT.pow(τ, Fr.neg(d)));
+        const K2 = e([P1, Z], [G1.mul(Q, Fr.neg(d)), group.Y]);
         return Fr.equals(d, openingChallenge(group, claim, Q, [τ, K1, K2])) ? G1.encode(Q) : undefined;
       },
     },

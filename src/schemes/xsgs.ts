@@ -9,6 +9,7 @@ import type { PairingKit } from '../math/kit.js';
 import { elGamalKeys } from './parts/certificate/elgamal.js';
 import { certificateIndex, type Group, hashedBase, type Key } from './parts/certificate/group.js';
 import { certificateScheme } from './parts/certificate/scheme.js';
+import { notation } from './parts/notation.js';
 import { FASTEST } from './parts/pairing-commitment.js';
 import { responses } from './parts/schnorr.js';
 
@@ -17,6 +18,7 @@ type Signature = { T1: G1Point; T2: G1Point };
 
 export function xsgsScheme(kit: PairingKit, strategy = FASTEST): Scheme<Group<Base>, Key, Signature> {
   const { Fr, G1, G2, GT, Hs } = kit;
+  const { sumVartime } = notation(kit);
   const P2 = G2.base;
   const K0 = hashedBase(kit, 'K');
   const openerKeys = elGamalKeys(kit, K0);
@@ -61,11 +63,7 @@ export function xsgsScheme(kit: PairingKit, strategy = FASTEST): Scheme<Group<Ba
     signer({ gid, bases: { K, H, E }, W }, key) {
       const { x, own: y } = key;
       const A = G1.fixed(key.A);
-      const commit = strategy.commit(kit, [
-        [A, P2],
-        [H, P2],
-        [H, W],
-      ]);
+      const commit = strategy.commit(kit, [A, P2], [H, P2], [H, W]);
       return () => {
         const [α, β, kα, kβ, kx, kz] = kit.scalars(6);
         const z = Fr.respond(y, x, α);
@@ -87,42 +85,20 @@ export function xsgsScheme(kit: PairingKit, strategy = FASTEST): Scheme<Group<Ba
     },
 
     verifier({ gid, bases: { G, K, H, E }, W }) {
-      const recompute = strategy.recompute(kit, [
-        [H, P2],
-        [H, W],
-        [G, P2],
-      ]);
+      const recompute = strategy.recompute(kit, [H, P2], [H, W], [G, P2]);
       return (fields, { sc, mh }) => {
         const { T1, T2, T3, T4, c, sα, sβ, sx, sz } = signatureLayout.decode(fields);
         const minusC = Fr.neg(c);
         const [R1, R3, R4, ...T] = G1.encodeAll([
-          G1.msmVartime([
-            [K, sα],
-            [T1, minusC],
-          ]),
-          G1.msmVartime([
-            [K, sβ],
-            [T3, minusC],
-          ]),
-          G1.msmVartime([
-            [H, sα],
-            [E, Fr.neg(sβ)],
-            [G1.sub(T4, T2), c],
-          ]),
+          sumVartime([K, sα], [T1, minusC]),
+          sumVartime([K, sβ], [T3, minusC]),
+          sumVartime([H, sα], [E, Fr.neg(sβ)], [G1.sub(T4, T2), c]),
           T1,
           T2,
           T3,
           T4,
         ]);
-        const R2 = GT.encode(
-          recompute(
-            [Fr.neg(sz), Fr.neg(sα), minusC],
-            [
-              [T2, P2, sx],
-              [T2, W, c],
-            ],
-          ),
-        );
+        const R2 = GT.encode(recompute([Fr.neg(sz), Fr.neg(sα), minusC], [T2, P2, sx], [T2, W, c]));
         return Fr.equals(c, Hs('sign', gid, ...T, R1, R2, R3, R4, sc, mh)) ? { T1, T2 } : undefined;
       };
     },

@@ -6,12 +6,14 @@ import { fail } from '../../core/errors.js';
 import type { SignatureList } from '../../group/scheme.js';
 import type { G1Point, Scalar } from '../../math/groups.js';
 import type { PairingKit } from '../../math/kit.js';
+import { notation } from './notation.js';
 import { responses } from './schnorr.js';
 
 type Entry = { S: G1Point; W: G1Point };
 
 export function nonRevocation(kit: PairingKit) {
   const { Fr, G1, Hb, Hs } = kit;
+  const { sum, sumVartime } = notation(kit);
   const entryLayout = struct({ S: G1, W: G1 });
   const proofLayout = struct({ N: G1, d: Fr, zu: Fr, zv: Fr });
   const entrySize = 2 * G1.size;
@@ -59,10 +61,7 @@ export function nonRevocation(kit: PairingKit) {
           const points = G1.encodeAll([
             G1.mul(gaps[j], u), // N, for v = −f·u
             G1.mul(B, Fr.mul(l, Fr.respond(kv, ku, f))), // ku·W + kv·S
-            G1.msm([
-              [W, ku],
-              [S, kv],
-            ]),
+            sum([W, ku], [S, kv]),
           ]);
           return { points, k: [ku, kv], secrets: [u, Fr.neg(Fr.mul(f, u))] };
         });
@@ -88,15 +87,8 @@ export function nonRevocation(kit: PairingKit) {
         }
         return entries.every((entry, j) => {
           const { N, d, zu, zv } = proofLayout.decode(proofs[j]);
-          const K1 = G1.msmVartime([
-            [W, zu],
-            [S, zv],
-          ]);
-          const K2 = G1.msmVartime([
-            [entry.W, zu],
-            [entry.S, zv],
-            [N, Fr.neg(d)],
-          ]);
+          const K1 = sumVartime([W, zu], [S, zv]);
+          const K2 = sumVartime([entry.W, zu], [entry.S, zv], [N, Fr.neg(d)]);
           return Fr.equals(d, challenge(signature, j, G1.encodeAll([N, K1, K2])));
         });
       };

@@ -9,9 +9,9 @@ export type Power = readonly [P: G1Point, Q: G2Point, k: Scalar];
 
 export interface Strategy {
   /** For the signer: Π e(Pᵢ, Qᵢ)^kᵢ over fixed pairs, with secret exponents. */
-  commit(kit: PairingKit, pairs: readonly Pair[]): (k: Scalar[]) => GtElement;
+  commit(kit: PairingKit, ...pairs: Pair[]): (k: Scalar[]) => GtElement;
   /** For the verifier: the same with public exponents, times powers whose P comes from the signature. */
-  recompute(kit: PairingKit, pairs: readonly Pair[]): (k: Scalar[], varying: Power[]) => GtElement;
+  recompute(kit: PairingKit, ...pairs: Pair[]): (k: Scalar[], ...varying: Power[]) => GtElement;
 }
 
 export const powersOf = (pairs: readonly Pair[], k: Scalar[]): Power[] => pairs.map(([P, Q], i) => [P, Q, k[i]]);
@@ -27,7 +27,7 @@ export function evaluate(kit: PairingKit, powers: Power[], sum: (terms: Term<G1P
 const EVALUATED_FIRST = 8;
 
 export const FASTEST: Strategy = {
-  commit(kit, pairs) {
+  commit(kit, ...pairs) {
     const { G1, GT } = kit;
     let uses = 0;
     let cached: GtElement[] | undefined;
@@ -37,5 +37,8 @@ export const FASTEST: Strategy = {
       return GT.powers(cached.map((g, i) => [g, k[i]]));
     };
   },
-  recompute: (kit, pairs) => (k, varying) => evaluate(kit, [...powersOf(pairs, k), ...varying], kit.G1.msmVartime),
+  recompute:
+    (kit, ...pairs) =>
+    (k, ...varying) =>
+      evaluate(kit, [...powersOf(pairs, k), ...varying], kit.G1.msmVartime),
 };

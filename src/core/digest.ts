@@ -1,11 +1,56 @@
 import { sha256 } from '@noble/hashes/sha2.js';
+import { type Bytes, EMPTY } from './bytes.js';
+import { dataView, optionsOf, viewOf } from './input.js';
 import { Digest } from './message.js';
-import { readSource, type Source } from './source.js';
-import type { Task } from './task.js';
+import type { Options } from './options.js';
+import { chunkSweeper, hostHasher } from './sha256/host.js';
+import { portableHasher } from './sha256/portable.js';
+import { bytesChunks, drain, openSource, PIECE_SIZE, type Source } from './source.js';
+import { Pacer, type Task } from './task.js';
+
+/** Up to this size, loading the kernel would take longer than it saves. */
+const SHORT = 1 << 16;
+
+/** What is hashed around a source, and the options of the factory that asks. */
+interface Framing extends Options {
+  prefix?: Uint8Array;
+  suffix?: Uint8Array;
+}
+
+/** SHA-256 of `prefix ‖ source ‖ suffix`: by the host if it can, else by the kernel, else in JavaScript. */
+export async function hashSource(source: Source, given: Task | undefined, framing: Framing = {}): Promise<Bytes> {
+  const task = optionsOf(given, 'the options');
+  const pacer = new Pacer(task);
+  const data = typeof source === 'string' || viewOf(source) ? dataView(source, 'the source') : undefined;
+  const atHand = hostHasher() ?? (data && data.length <= SHORT ? sha256.create() : undefined);
+  // The caller may change its bytes once this call yields. A hasher at hand reads them as fast as a copy would.
+  const copy = data && !atHand ? data.slice() : undefined;
+  const hasher = atHand ?? (await portableHasher(framing));
+
+  hasher.update(framing.prefix ?? EMPTY);
+  if (data && !copy) {
+    const total = data.length;
+    for (let at = 0; at < total; at += PIECE_SIZE) {
+      hasher.update(data.subarray(at, at + PIECE_SIZE));
+      pacer.report(Math.min(total, at + PIECE_SIZE), total);
+    }
+    await undefined; // so that an abort right after the call counts
+  } else {
+    const chunks = copy ? bytesChunks(copy) : openSource(source);
+    const sweep = atHand && chunkSweeper();
+    let done = 0;
+    await drain(chunks, task.signal, (piece) => {
+      hasher.update(piece);
+      sweep?.(piece);
+      done += piece.length;
+      return pacer.step(done, chunks.total);
+    });
+  }
+  await pacer.breathe();
+  hasher.update(framing.suffix ?? EMPTY);
+  return new Uint8Array(hasher.digest());
+}
 
 /** Hashes a message of any size in constant memory. Signing the result is the same as signing the message. */
-export async function digest(source: Source, options?: Task): Promise<Digest> {
-  const hasher = sha256.create();
-  await readSource(source, (piece) => hasher.update(piece), options);
-  return new Digest(hasher.digest());
-}
+export const digest = async (source: Source, options?: Task): Promise<Digest> =>
+  new Digest(await hashSource(source, options));

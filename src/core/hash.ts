@@ -1,7 +1,8 @@
 // SHA-256 and what is built on it: transcripts and RFC 9380's expand_message_xmd.
 import { sha256 as nobleSha256 } from '@noble/hashes/sha2.js';
-import { type Bytes, concat, utf8 } from './bytes.js';
+import { type Bytes, concat, EMPTY, utf8 } from './bytes.js';
 import { fail } from './errors.js';
+import { hostHasher } from './sha256/host.js';
 
 type Hasher = ReturnType<typeof nobleSha256.create>;
 
@@ -36,7 +37,17 @@ function feedFramed(hasher: Hasher, items: readonly Uint8Array[]): Hasher {
   return hasher;
 }
 
-export const sha256 = (bytes: Uint8Array): Bytes => finish(start('blank').update(bytes));
+/** From this length on, the host's hash repays the cost of calling it. */
+const LONG = 1024;
+
+function hashOnHost(...parts: Uint8Array[]): Bytes | undefined {
+  const hasher = hostHasher();
+  for (const part of parts) hasher?.update(part);
+  return hasher && new Uint8Array(hasher.digest());
+}
+
+export const sha256 = (bytes: Uint8Array): Bytes =>
+  (bytes.length >= LONG && hashOnHost(bytes)) || finish(start('blank').update(bytes));
 
 /** SHA-256 of `frame(items)`. */
 export const hashItems = (items: readonly Uint8Array[]): Bytes => finish(feedFramed(start('blank'), items));
@@ -57,8 +68,12 @@ export class Expander {
     this.suffix = concat(Uint8Array.of(length >> 8, length), this.#numberedTag);
   }
 
-  expand(message: Uint8Array): Bytes {
-    return this.fromFirstBlock(finish(start('padded').update(message).update(this.suffix)));
+  /** Expands `prefix ‖ message`. */
+  expand(message: Uint8Array, prefix: Uint8Array = EMPTY): Bytes {
+    return this.fromFirstBlock(
+      (message.length >= LONG && hashOnHost(new Uint8Array(64), prefix, message, this.suffix)) ||
+        finish(start('padded').update(prefix).update(message).update(this.suffix)),
+    );
   }
 
   /** Expands `frame(items)`. */

@@ -1,38 +1,71 @@
 // Reading a message of any size, piece by piece.
 import { fail } from './errors.js';
-import { type Data, dataCopy, describe, optionsOf, viewOf } from './input.js';
-import { Pacer, type Task } from './task.js';
+import { type Data, describe, viewOf } from './input.js';
 
 /** A message in memory, in a file or in a stream. A Node stream is an async iterable. */
 export type Source = Data | Blob | ReadableStream<Uint8Array> | AsyncIterable<Uint8Array>;
 
-const PIECE_SIZE = 1 << 20;
+/** The most that is hashed between two reports of progress. */
+export const PIECE_SIZE = 1 << 20;
 
-interface Chunks {
+/** An open source. */
+export interface Chunks {
   total?: number;
   next(): Promise<{ done?: boolean; value?: unknown }>;
   /** Releases a source that was not read to its end. */
-  cancel(): unknown;
+  cancel?(): unknown;
 }
 
-function chunksOf(source: Source): Chunks {
-  if (typeof source === 'string' || viewOf(source)) {
-    const whole = dataCopy(source, 'the source');
-    const chunks = [whole].values();
-    return { total: whole.length, next: async () => chunks.next(), cancel() {} };
+interface NodeStream {
+  readableEnded: boolean;
+  destroy(): unknown;
+}
+
+export function bytesChunks(bytes: Uint8Array): Chunks {
+  const chunks = [bytes].values();
+  return { total: bytes.length, next: async () => chunks.next() };
+}
+
+/** By slices, since `blob.stream()` may copy a part of any size at once. The next is read while one is hashed. */
+function blobChunks(blob: Blob): Chunks {
+  let at = 0;
+  function readAhead(): Promise<ArrayBuffer> {
+    const reading = blob.slice(at, at + PIECE_SIZE).arrayBuffer();
+    reading.catch(() => {}); // reported by `next`, unless the call has ended by then
+    return reading;
   }
-  const any = source as Partial<Blob & ReadableStream<Uint8Array> & AsyncIterable<Uint8Array>> | undefined;
-  if (typeof any?.stream === 'function' && typeof any.size === 'number') {
-    return { ...chunksOf(any.stream()), total: any.size };
+  let ahead = readAhead();
+  return {
+    total: blob.size,
+    async next() {
+      if (at >= blob.size) return { done: true };
+      const value = await ahead;
+      at += PIECE_SIZE;
+      if (at < blob.size) ahead = readAhead();
+      return { value };
+    },
+  };
+}
+
+/** Opens any source that is not `Data`. */
+export function openSource(source: unknown): Chunks {
+  const any = source as Partial<Blob & ReadableStream<Uint8Array> & AsyncIterable<Uint8Array> & NodeStream> | undefined;
+  if (typeof any?.arrayBuffer === 'function' && typeof any.slice === 'function' && typeof any.size === 'number') {
+    return blobChunks(any as Blob);
   }
   if (typeof any?.getReader === 'function') {
-    if (any.locked) fail('invalid-argument', 'the stream is locked: something else is reading it');
+    if (any.locked) fail('invalid-argument', 'the stream is locked: it has been read, or something else is reading it');
     const reader = any.getReader();
     return { next: () => reader.read(), cancel: () => reader.cancel() };
   }
-  const iterator = any?.[Symbol.asyncIterator]?.();
-  if (iterator) return { next: () => iterator.next(), cancel: () => iterator.return?.() };
-  return fail('invalid-argument', `the source must be a string, bytes, a Blob or a stream, not ${describe(source)}`);
+  if (typeof any?.[Symbol.asyncIterator] !== 'function') {
+    fail('invalid-argument', `the source must be a string, bytes, a Blob or a stream, not ${describe(source)}`);
+  }
+  // It would pass for an empty message.
+  if (any.readableEnded) fail('invalid-argument', 'the stream has been read to its end: open it again');
+  const iterator = (any as AsyncIterable<unknown>)[Symbol.asyncIterator]();
+  // A Node stream's iterator does not return while a read is pending.
+  return { next: () => iterator.next(), cancel: () => any.destroy?.() ?? iterator.return?.() };
 }
 
 /** Waits for `work`, but no longer than until `signal` aborts, so that a stalled stream cannot hold the call. */
@@ -42,34 +75,31 @@ function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Pr
     const abort = (): void => reject(signal.reason);
     if (signal.aborted) abort();
     signal.addEventListener('abort', abort);
-    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+    Promise.resolve(work)
+      .finally(() => signal.removeEventListener('abort', abort))
+      .then(resolve, reject);
   });
 }
 
-/** Hands all of `source` to `consume` in order. A source that fails midway gives its own error. */
-export async function readSource(source: Source, consume: (piece: Uint8Array) => void, options?: Task): Promise<void> {
-  const task = optionsOf(options, 'the options');
-  const pacer = new Pacer(task);
-  const chunks = chunksOf(source);
+/** Hands all of a source to `consume`, in order. A source that fails midway gives its own error. */
+export async function drain(
+  chunks: Chunks,
+  signal: AbortSignal | undefined,
+  consume: (piece: Uint8Array) => Promise<void>,
+): Promise<void> {
   try {
-    for (let done = 0; ; ) {
-      const next = await unlessAborted(chunks.next(), task.signal);
+    for (;;) {
+      const next = await unlessAborted(chunks.next(), signal);
       if (next.done) return;
       const chunk =
         viewOf(next.value) ??
         fail('invalid-argument', `the stream must give bytes, not ${describe(next.value)}: open it with no encoding`);
-      let at = 0;
-      do {
-        const piece = chunk.subarray(at, at + PIECE_SIZE);
-        consume(piece);
-        at += piece.length;
-        done += piece.length;
-        await pacer.step(done, chunks.total);
-      } while (at < chunk.length);
+      await consume(chunk.subarray(0, PIECE_SIZE));
+      for (let at = PIECE_SIZE; at < chunk.length; at += PIECE_SIZE) await consume(chunk.subarray(at, at + PIECE_SIZE));
     }
   } catch (error) {
     // The first error is the one to report, and a stalled source may never confirm its cancellation.
-    Promise.resolve(chunks.cancel()).catch(() => {});
+    (async () => chunks.cancel?.())().catch(() => {});
     throw error;
   }
 }

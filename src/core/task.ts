@@ -43,10 +43,16 @@ export class Pacer {
     this.#heed();
   }
 
-  /** Reports progress, then breathes. Call it after each piece of work. */
-  step(done: number, total?: number): Promise<void> {
+  /** Reports progress, and throws if the task is aborted. For work that must not yield. */
+  report(done: number, total?: number): void {
     this.#onProgress?.(total === undefined ? { done } : { done, total });
-    return this.breathe();
+    this.#heed();
+  }
+
+  /** Reports progress, then breathes. Call it after each piece of work. */
+  async step(done: number, total?: number): Promise<void> {
+    this.report(done, total);
+    await this.breathe();
   }
 
   /** Yields if the slice is used up, and throws if the task is aborted. */

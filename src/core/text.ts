@@ -48,7 +48,7 @@ export function fromText(text: string): Bytes {
 }
 
 /** The text of a file that was read as bytes, or `undefined` if the bytes do not start as text does. */
-function textIn(bytes: Uint8Array): string | undefined {
+export function textIn(bytes: Uint8Array): string | undefined {
   if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder('utf-16le').decode(bytes);
   if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder('utf-16be').decode(bytes);
   if (bytes.length === 0 || bytes[0] < 9) return undefined;
@@ -56,7 +56,7 @@ function textIn(bytes: Uint8Array): string | undefined {
   return /^[\w\s.+/="'`“”‘’\u200b-]+$/.test(text) ? text : undefined;
 }
 
-const bytesOf = (value: unknown, what: string): Uint8Array =>
+export const bytesOf = (value: unknown, what: string): Uint8Array =>
   viewOf(value) ?? fail('invalid-argument', `the ${what} must be bytes or their text form, not ${describe(value)}`);
 
 /** The bytes of a key or invitation in any form that people keep it in. They may share the caller's memory. */

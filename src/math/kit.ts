@@ -38,6 +38,8 @@ function draw(Fr: ScalarField, random: (length: number) => Uint8Array, count: nu
   return scalars;
 }
 
+export const batchWeights = (Fr: ScalarField, count: number): Scalar[] => draw(Fr, systemRandom, count, WEIGHT_SIZE);
+
 function hashTo<T>(suite: Suite, size: number, map: (uniform: Uint8Array) => T): HashTo<T> {
   const expander = perLabel((label) => new Expander(suite.dst(label), size));
   return (label, ...items) => map(expander(label).expandItems(items));
@@ -53,7 +55,7 @@ export function curveKit(curve: Curve, suite: Suite): CurveKit {
     ...suite,
     scalar: () => draw(Fr, suite.randomBytes, 1, WIDE_SCALAR)[0],
     scalars: (count) => draw(Fr, suite.randomBytes, count, WIDE_SCALAR),
-    weights: (count) => draw(Fr, systemRandom, count, WEIGHT_SIZE),
+    weights: (count) => batchWeights(Fr, count),
     Hs: hashTo(suite, WIDE_SCALAR, Fr.reduce),
     H1: hashToGroup(suite, G1),
   };

@@ -1,3 +1,4 @@
+import { inBatches, survivors } from '../../core/batch.js';
 import { join, toHex } from '../../core/bytes.js';
 import { attempt, fail } from '../../core/errors.js';
 import { describe, iterableOf, LIMITS, listOf, optionsOf, viewOf } from '../../core/input.js';
@@ -6,9 +7,6 @@ import { bindingOf } from '../arguments.js';
 import type { Current } from '../formats.js';
 import type { Frame } from '../frame.js';
 import type { Binding, Gpk } from '../scheme.js';
-
-/** Signatures that share one batch equation. More gain little, and make a bad one dearer to find. */
-const BATCH_SIZE = 256;
 
 const invalid = (): never =>
   fail('invalid-signature', 'the signature does not verify: it was altered, or is for another message, scope or group');
@@ -88,23 +86,10 @@ export function createVerifier(frame: Frame, groupKey: unknown, given?: LocalRev
       return holds([signature]) ? unrevoked(signature, binding) : invalid();
     });
 
-  /** The places whose signatures satisfy the batch equation, found by halving. */
-  function passing(signatures: unknown[], places: number[]): number[] {
-    if (places.length === 0 || holds(places.map((place) => signatures[place]))) return places;
-    if (places.length === 1) return [];
-    const half = places.length >> 1;
-    return [...passing(signatures, places.slice(0, half)), ...passing(signatures, places.slice(half))];
-  }
-
-  function verifyBatch(batch: { value: unknown; binding: Binding }[]): boolean[] {
-    const signatures = batch.map(({ value, binding }) => attempt(() => proven(value, binding)));
-    const places = signatures.flatMap((signature, place) => (signature === undefined ? [] : [place]));
-    const verdicts = batch.map(() => false);
-    for (const place of passing(signatures, places)) {
-      verdicts[place] = attempt(() => unrevoked(signatures[place], batch[place].binding)) !== undefined;
-    }
-    return verdicts;
-  }
+  const verifyBatch = (batch: { value: unknown; binding: Binding }[]): boolean[] =>
+    survivors(batch, ({ value, binding }) => proven(value, binding), holds).map(
+      (signature, i) => signature !== undefined && attempt(() => unrevoked(signature, batch[i].binding)) !== undefined,
+    );
 
   return {
     check: (signature, message, context) => check(signature, bindingOf(message, context)),
@@ -115,16 +100,12 @@ export function createVerifier(frame: Frame, groupKey: unknown, given?: LocalRev
     },
 
     verifyMany(items) {
-      const verdicts: boolean[] = [];
       const all = Array.from(iterableOf(items, 'the items'), (item) => {
         const { signature, message } = optionsOf(item, 'each item, as in { signature, message },');
         // An iterator may reuse its buffers, so each item is copied as it comes.
         return { value: viewOf(signature)?.slice() ?? signature, binding: bindingOf(message, item) };
       });
-      const size = scheme.batch ? BATCH_SIZE : 1;
-      for (let at = 0; at < all.length; at += size)
-        verdicts.push(...scoped(() => verifyBatch(all.slice(at, at + size))));
-      return verdicts;
+      return inBatches(all, (batch) => scoped(() => verifyBatch(batch)), scheme.batch ? undefined : 1);
     },
   };
 }

@@ -1,0 +1,42 @@
+// BLS values have no header, so they come as bare bytes or as hex.
+import { hexToBytes } from '@noble/hashes/utils.js';
+import type { Bytes } from '../core/bytes.js';
+import { fail } from '../core/errors.js';
+import { dataView, iterableOf, LIMITS } from '../core/input.js';
+import { Digest } from '../core/message.js';
+import { bytesOf, textIn, unwrap } from '../core/text.js';
+
+function fromHex(text: string, what: string): Bytes {
+  try {
+    return hexToBytes(text.replace(/^0x/i, ''));
+  } catch {
+    return fail('malformed', `a BLS ${what} given as text must be hex, with or without 0x: copy it whole`);
+  }
+}
+
+/** A copy of a signature, proof or seed. */
+export const bareBytes = (value: unknown, what: string): Bytes =>
+  typeof value === 'string' ? fromHex(value, what) : new Uint8Array(bytesOf(value, what));
+
+/** A copy of a key, whose hex may also be as people paste it, or in a text file that was read as bytes. */
+export function keyBytes(value: unknown, size: number, what: string): Bytes {
+  if (typeof value === 'string') return fromHex(unwrap(value), what);
+  const bytes = bytesOf(value, what);
+  const text = bytes.length >= 2 * size ? textIn(bytes) : undefined;
+  return text === undefined ? new Uint8Array(bytes) : fromHex(unwrap(text), what);
+}
+
+/** The bytes of a message, which may share the caller's memory. */
+export function messageView(message: unknown): Uint8Array {
+  if (message instanceof Digest) {
+    fail('invalid-argument', 'BLS signs the message itself, not a digest: use signStream or checkStream for a file');
+  }
+  return dataView(message, 'the message');
+}
+
+/** Maps a list as it is read, since an iterator may reuse its buffers. */
+export function each<T, Out>(list: Iterable<T>, what: string, map: (item: T, i: number) => Out): Out[] {
+  return Array.from(iterableOf(list, what), (item, i) =>
+    i < LIMITS.listEntries ? map(item, i) : fail('too-large', `${what} are more than ${LIMITS.listEntries}`),
+  );
+}

@@ -1,0 +1,26 @@
+import type { Bls, BlsOptions, BlsWithPossession } from '../bls/api.js';
+import { assembleBls } from '../bls/assemble.js';
+import { choiceOf, dataCopy, optionsOf } from '../core/input.js';
+import { loadBls12381 } from '../math/load-bls12-381.js';
+import { minPk, minSig } from '../schemes/bls.js';
+
+export type { Bls, BlsCiphersuite, BlsOptions, BlsSigned, BlsVariant, BlsWithPossession } from '../bls/api.js';
+
+/** Standard BLS signatures on BLS12-381, with proofs of possession: the ciphersuite of Ethereum. */
+export function bls(options: BlsOptions & { ciphersuite: 'pop' }): Promise<BlsWithPossession>;
+/** Standard BLS signatures on BLS12-381: short, deterministic, and many add up into one. They are not anonymous. */
+export function bls(options?: BlsOptions): Promise<Bls>;
+export async function bls(given?: BlsOptions): Promise<Bls> {
+  const options = optionsOf(given, 'the options');
+  choiceOf((options as { curve?: unknown }).curve, ['bls12-381'], 'the curve of BLS');
+  const settings = {
+    ...options,
+    variant: choiceOf(options.variant, ['min-pk', 'min-sig'], 'variant'),
+    ciphersuite: choiceOf(options.ciphersuite, ['basic', 'augmented', 'pop'], 'ciphersuite'),
+    dst: options.dst === undefined ? undefined : dataCopy(options.dst, 'dst'),
+  };
+  const pairing = await loadBls12381(settings);
+  return settings.variant === 'min-pk'
+    ? assembleBls(pairing, minPk(pairing), settings)
+    : assembleBls(pairing, minSig(pairing), settings);
+}

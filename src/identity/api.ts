@@ -1,0 +1,42 @@
+// The public types of `veilsig/ps06`.
+import type { Bytes } from '../core/bytes.js';
+import type { Data, Encoded } from '../core/input.js';
+import type { Message } from '../core/message.js';
+import type { Engine } from '../core/options.js';
+import type { Context, Signed } from '../group/api.js';
+
+/** Who is said to have signed, and in which scope. The verifier supplies both. */
+export interface IdentityContext extends Context {
+  /** From 1 to 256 bytes, compared exactly: normalise names before they get here. */
+  identity: Data;
+}
+
+/** Signs as one identity. */
+export interface IdentitySigner {
+  /** The signature is randomised, and anyone can turn it into another: never use it as an identifier. */
+  sign(message: Message, context?: Context): Bytes;
+}
+
+/** Checks signatures under one authority. It remembers recent signers, whose later signatures cost less. */
+export interface IdentityVerifier {
+  /** Whether a key for `identity` signed. No value of `signature` makes it throw. */
+  verify(signature: Encoded, message: Message, context: IdentityContext): boolean;
+  /** Like `verify`, but throws the reason. */
+  check(signature: Encoded, message: Message, context: IdentityContext): void;
+  /** The verdicts of `verify`, from one batch equation. */
+  verifyMany(items: Iterable<Signed & IdentityContext>): boolean[];
+}
+
+/** The `ps06` scheme on one curve and backend. */
+export interface Ps06 extends Engine {
+  readonly name: 'ps06';
+  /** The curve. */
+  readonly suite: string;
+  /** Creates an authority. Whoever holds `masterKey` can sign as anyone. */
+  setup(): Promise<{ publicKey: Bytes; masterKey: Bytes }>;
+  /** The secret key of `identity`. Authenticate whoever asks for it, and send it confidentially. */
+  extract(masterKey: Encoded, identity: Data): Bytes;
+  /** Checks that the key fits the identity and authority that it names. */
+  signer(secretKey: Encoded): IdentitySigner;
+  verifier(publicKey: Encoded): IdentityVerifier;
+}

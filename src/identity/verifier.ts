@@ -1,0 +1,95 @@
+import { inBatches, survivors } from '../core/batch.js';
+import { toHex } from '../core/bytes.js';
+import { fixed, struct } from '../core/codec.js';
+import { attempt, fail } from '../core/errors.js';
+import { iterableOf, optionsOf, viewOf } from '../core/input.js';
+import { Recent } from '../core/recent.js';
+import { bindingOf } from '../group/arguments.js';
+import type { Binding } from '../group/scheme.js';
+import { allHold } from '../math/equations.js';
+import type { GtElement } from '../math/groups.js';
+import type { PairingKit } from '../math/kit.js';
+import type { Authority, Claim, Origin } from '../schemes/ps06.js';
+import type { IdentityContext, IdentityVerifier } from './api.js';
+import { identityOf } from './arguments.js';
+
+/** Signers that one verifier remembers, at about 2 kB each. */
+const KNOWN_SIGNERS = 1024;
+
+/** A signer is an identity with its Ru~. Its `target` is computed when it comes back. */
+type Signer = Origin & { name: string; target?: GtElement };
+type Request = { signature: unknown; identity: Uint8Array; binding: Binding };
+type Decoded = { signer: Signer; claim: Claim };
+
+function requestOf(signature: unknown, message: unknown, context: IdentityContext): Request {
+  const identity = identityOf(optionsOf(context, 'the context, as in { identity },').identity);
+  return { signature, identity, binding: bindingOf(message, context) };
+}
+
+export function createVerifier(kit: PairingKit, authority: Authority): IdentityVerifier {
+  const { G1, G2, GT, scoped, wire } = kit;
+  const layout = struct({ V: G1, Ru: fixed(G2.size), Rm: G2 });
+  /** Only a valid signature makes its signer known, so forgeries push nobody out. */
+  const known = new Recent<Signer>(KNOWN_SIGNERS);
+
+  /** `strangers` are the unknown signers of the same batch, so that each is decoded and paired once. */
+  function decode({ signature, identity, binding }: Request, strangers = new Recent<Signer>()): Decoded {
+    const { V, Ru, Rm } = layout.decode(wire.readMessage('signature', signature));
+    const name = toHex(Ru) + toHex(identity);
+    const signer =
+      known.get(name) ??
+      strangers.obtain(name, () => ({
+        name,
+        Ru: G2.keep(G2.decode(Ru)),
+        minusFu: G1.keep(G1.neg(authority.Fu(identity))),
+      }));
+    return { signer, claim: { V, Rm, minusFm: G1.neg(authority.Fm(identity, binding)) } };
+  }
+
+  function holds({ signer, claim }: Decoded): boolean {
+    if (known.get(signer.name) !== signer) return authority.verify(signer, claim);
+    signer.target ??= GT.keep(authority.target(signer));
+    return authority.reaches(claim, signer.target);
+  }
+
+  function batchHolds(batch: Decoded[]): boolean {
+    const equations = batch.map(({ signer, claim }) => authority.equation(signer, claim));
+    return batch.length === 1 ? holds(batch[0]) : allHold(kit, equations);
+  }
+
+  const check = (request: Request): true =>
+    scoped(() => {
+      const decoded = decode(request);
+      if (!holds(decoded)) {
+        const causes = 'it was altered, or is for another message, scope, identity or authority';
+        fail('invalid-signature', `the signature does not verify: ${causes}`);
+      }
+      known.set(decoded.signer.name, decoded.signer);
+      return true;
+    });
+
+  function verifyBatch(batch: Request[]): boolean[] {
+    const strangers = new Recent<Signer>();
+    const valid = survivors(batch, (request) => decode(request, strangers), batchHolds);
+    for (const decoded of valid) if (decoded) known.set(decoded.signer.name, decoded.signer);
+    return valid.map((decoded) => decoded !== undefined);
+  }
+
+  return {
+    check: (signature, message, context) => void check(requestOf(signature, message, context)),
+
+    verify(signature, message, context) {
+      const request = requestOf(signature, message, context);
+      return attempt(() => check(request)) ?? false;
+    },
+
+    verifyMany(items) {
+      const all = Array.from(iterableOf(items, 'the items'), (item) => {
+        const { signature, message } = optionsOf(item, 'each item, as in { signature, message, identity },');
+        // An iterator may reuse its buffers, so each item is copied as it comes.
+        return requestOf(viewOf(signature)?.slice() ?? signature, message, item);
+      });
+      return inBatches(all, (batch) => scoped(() => verifyBatch(batch)));
+    },
+  };
+}

@@ -23,7 +23,7 @@ const SLOTS = /* @__PURE__ */ counter(0);
 
 export function bs04Scheme(kit: PairingKit): Scheme<Group, Key, Signature> {
   const { Fr, G1, G2, GT, H1, H2, Hs } = kit;
-  const { e, sumVartime } = notation(kit);
+  const { e, sum, sumVartime } = notation(kit);
   const [P1, P2] = [G1.base, G2.base];
   const keyLayout = struct({ x: Fr, A: G1 });
   const signatureLayout = struct({ nonce: HASH, T1: G2, T2: G1, c: Fr, sα: Fr, sx: Fr, sδ: Fr });
@@ -68,7 +68,7 @@ export function bs04Scheme(kit: PairingKit): Scheme<Group, Key, Signature> {
         const m = Fr.sub(Fr.mul(kx, α), kδ);
         const [U, T1, R1, R3] = G2.encodeAll([bases.U, ...[α, kα, m].map((k) => G2.mul(bases.U, k))]);
         const [V, T2] = G1.encodeAll([bases.V, G1.add(A, G1.mul(bases.V, α))]);
-        const R2 = GT.encode(e([G1.add(G1.mul(A, kx), G1.mul(bases.V, m)), P2], [G1.mul(bases.V, Fr.neg(kα)), W]));
+        const R2 = GT.encode(e([sum([A, kx], [bases.V, m]), P2], [G1.mul(bases.V, Fr.neg(kα)), W]));
         return ({ sc, mh }) => {
           const c = Hs('sign', gid0, SLOTS, nonce, U, V, T1, T2, R1, R2, R3, sc, mh);
           return [nonce, T1, T2, ...responses(kit, c, [kα, kx, kδ], [α, x, Fr.mul(x, α)])];

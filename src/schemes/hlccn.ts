@@ -20,7 +20,7 @@ type Signature = { D1: G1Point; D2: G1Point; D3: G1Point };
 
 export function hlccnScheme(kit: PairingKit, strategy = FASTEST): Scheme<Group<Base>, Key, Signature> {
   const { Fr, G1, G2, GT, Hs } = kit;
-  const { e, sumVartime } = notation(kit);
+  const { e, sum, sumVartime } = notation(kit);
   const P2 = G2.base;
   const [Q, G0, F0, U0] = ['Q', 'G', 'F', 'U'].map((name) => hashedBase(kit, name));
   const openerKeys = elGamalKeys(kit, U0);
@@ -82,7 +82,7 @@ export function hlccnScheme(kit: PairingKit, strategy = FASTEST): Scheme<Group<B
           G1.add(A, G1.mul(H, α)),
           G1.add(yQ, G1.mul(D, α)),
           G1.mul(U, kα),
-          G1.add(G1.mul(Q, ky), G1.mul(D, kα)),
+          sum([Q, ky], [D, kα]),
         ]);
         const R2 = GT.encode(commit([kx, Fr.sub(Fr.mul(kx, α), kδ), ky, Fr.neg(kα)]));
         return ({ sc, mh }) => {

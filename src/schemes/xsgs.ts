@@ -18,7 +18,7 @@ type Signature = { T1: G1Point; T2: G1Point };
 
 export function xsgsScheme(kit: PairingKit, strategy = FASTEST): Scheme<Group<Base>, Key, Signature> {
   const { Fr, G1, G2, GT, Hs } = kit;
-  const { sumVartime } = notation(kit);
+  const { sum, sumVartime } = notation(kit);
   const P2 = G2.base;
   const K0 = hashedBase(kit, 'K');
   const openerKeys = elGamalKeys(kit, K0);
@@ -74,7 +74,7 @@ export function xsgsScheme(kit: PairingKit, strategy = FASTEST): Scheme<Group<Ba
           G1.add(A, G1.mul(E, β)),
           G1.mul(K, kα),
           G1.mul(K, kβ),
-          G1.sub(G1.mul(H, kα), G1.mul(E, kβ)),
+          sum([H, kα], [E, Fr.neg(kβ)]),
         ]);
         const R2 = GT.encode(commit([kx, Fr.sub(Fr.mul(kx, α), kz), Fr.neg(kα)]));
         return ({ sc, mh }) => {

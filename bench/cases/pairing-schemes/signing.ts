@@ -1,0 +1,152 @@
+// Signing and verifying, against the same equations on mcl-wasm and in each pairing strategy.
+import { utf8 } from '../../../src/core/bytes.js';
+import type { Context } from '../../../src/entries/index.js';
+import type { PairingCurveName } from '../../../src/math/groups.js';
+import { loadPairing } from '../../../src/math/load-pairing.js';
+import type { Strategy } from '../../../src/schemes/parts/pairing-commitment.js';
+import { mclBackend } from '../../peers/mcl-backend.js';
+import { type Case, type Contender, contender, cycle, perBackend } from '../../suite/case.js';
+import { apiOf, CURVES, type Fixture, fixtureOf, fixtureOn, MESSAGE, NAMES, type Name } from './fixture.js';
+import { CACHED, EVALUATED, TABLED } from './strategies.js';
+
+const SAMPLES = 8;
+const BATCH = 64;
+/** Enough uses for every table to be built, so that a slow backend is timed in its steady state too. */
+const USES = 40;
+const POLL = { scope: 'poll' };
+
+type Work = (name: string, fixture: Fixture) => Promise<Contender>;
+
+const newScopes = (): (() => Context) => {
+  let count = 0;
+  return () => ({ scope: `poll ${count++}` });
+};
+
+/** `ahead` is the context of the coupons, if there are to be any. */
+const signing =
+  (contexts: () => Context | undefined = () => undefined, ahead?: Context): Work =>
+  async (name, { scheme, groupKey, join }) => {
+    const [signer, verifier] = [scheme.signer(await join('ada')), scheme.verifier(groupKey)];
+    for (let i = 0; i < USES; i++) signer.sign(MESSAGE, contexts());
+    let context: Context | undefined;
+    return contender({
+      name,
+      before: ahead && ((count) => signer.precompute(count, ahead)),
+      run() {
+        context = contexts();
+        return signer.sign(MESSAGE, context);
+      },
+      check: (signature) => signer.coupons === 0 && verifier.verify(signature, MESSAGE, context),
+    });
+  };
+
+/**
+ * A coupon takes a hundred times as long to make as to use, so here a few are used again and again. That does the same
+ * timed work, and would give away a real key.
+ */
+const signingAhead: Work = (name, fixture) => {
+  const { equations } = fixture;
+  const signer: typeof equations.signer = (...given) => {
+    const commit = equations.signer(...given);
+    const coupons = Array.from({ length: SAMPLES }, commit);
+    return cycle(coupons.map((coupon) => ('forScope' in coupon ? coupon.forScope(utf8(POLL.scope)) : coupon)));
+  };
+  return signing(() => POLL, POLL)(name, { ...fixture, scheme: apiOf({ ...equations, signer }) });
+};
+
+/** A signer that has just been made from its key, as on a page that signs once. */
+const signingOnce: Work = async (name, { scheme, groupKey, join }) => {
+  const [memberKey, verifier] = [await join('ada'), scheme.verifier(groupKey)];
+  return contender({
+    name,
+    run: () => scheme.signer(memberKey).sign(MESSAGE),
+    check: (signature) => verifier.verify(signature, MESSAGE),
+  });
+};
+
+const verifying =
+  (context?: Context): Work =>
+  async (name, { scheme, groupKey, join }) => {
+    const [signer, verifier] = [scheme.signer(await join('ada')), scheme.verifier(groupKey)];
+    const next = cycle(Array.from({ length: SAMPLES }, () => signer.sign(MESSAGE, context)));
+    const run = (): boolean => verifier.verify(next(), MESSAGE, context);
+    for (let i = 0; i < USES; i++) run();
+    return contender({ name, run, check: (valid) => valid && !verifier.verify(next(), 'other', context) });
+  };
+
+const verifyingMany: Work = async (name, { scheme, groupKey, join }) => {
+  const [signer, verifier] = [scheme.signer(await join('ada')), scheme.verifier(groupKey)];
+  const items = Array.from({ length: BATCH }, () => ({ signature: signer.sign(MESSAGE), message: MESSAGE }));
+  return contender({ name, units: BATCH, run: () => verifier.verifyMany(items), check: (all) => all.every(Boolean) });
+};
+
+const hasStrategies = (name: Name): boolean => name !== 'ecdaa' && name !== 'bs04';
+
+/** The goal holds against mcl-wasm in each strategy, and so against its faster one. */
+function againstMcl(name: Name, curve: PairingCurveName, what: string, work: Work): Case {
+  const peers: [string, Strategy?][] = hasStrategies(name)
+    ? [
+        ['mcl-wasm: evaluated', EVALUATED],
+        ['mcl-wasm: cached', CACHED],
+      ]
+    : [['mcl-wasm']];
+  return {
+    name: `${name}/${what}`,
+    suite: curve,
+    goals: peers.map(([peer]) => ({ peer, atLeast: 1.8 })),
+    async prepare(backends) {
+      const contenders = await perBackend(backends, async (backend) =>
+        work(backend, await fixtureOf(name, curve, backend)),
+      );
+      const mcl = await mclBackend(curve);
+      for (const [peer, strategy] of peers) contenders.push(await work(peer, await fixtureOn(mcl, name, strategy)));
+      return contenders;
+    },
+  };
+}
+
+const alone = (name: Name, curve: PairingCurveName, what: string, work: Work): Case => ({
+  name: `${name}/${what}`,
+  suite: curve,
+  prepare: (backends) => perBackend(backends, async (backend) => work(backend, await fixtureOf(name, curve, backend))),
+});
+
+const STRATEGIES = { evaluated: EVALUATED, cached: CACHED, 'cached with tables': TABLED };
+
+const strategies = (name: Name, curve: PairingCurveName, what: string, work: Work): Case => ({
+  name: `${name}/${what} by strategy`,
+  suite: curve,
+  slow: true,
+  prepare: (backends) =>
+    perBackend(backends, async (backend) => {
+      const pairing = await loadPairing({ curve, backend });
+      const contenders = [await work(backend, await fixtureOn(pairing, name))];
+      for (const [label, strategy] of Object.entries(STRATEGIES)) {
+        contenders.push(await work(`${backend}: ${label}`, await fixtureOn(pairing, name, strategy)));
+      }
+      return contenders;
+    }),
+});
+
+function casesOf(name: Name, curve: PairingCurveName): Case[] {
+  const cases = [
+    againstMcl(name, curve, 'sign', signing()),
+    againstMcl(name, curve, 'verify', verifying()),
+    alone(name, curve, 'sign, full precomputation', signingAhead),
+    { ...alone(name, curve, 'first signature', signingOnce), slow: true },
+  ];
+  if (hasStrategies(name)) {
+    cases.push(strategies(name, curve, 'sign', signing()), strategies(name, curve, 'verify', verifying()));
+  }
+  if (name === 'ecdaa') {
+    cases.push(
+      againstMcl(name, curve, 'sign, new scope', signing(newScopes())),
+      againstMcl(name, curve, 'sign, new scope, partial precomputation', signing(newScopes(), {})),
+      againstMcl(name, curve, 'verify, known scope', verifying(POLL)),
+      againstMcl(name, curve, `verify, batch of ${BATCH}`, verifyingMany),
+    );
+  }
+  return cases;
+}
+
+export const SIGNING_CASES: Case[] = NAMES.flatMap((name) => CURVES.flatMap((curve) => casesOf(name, curve)));

@@ -1,6 +1,7 @@
 // What bbs04, xsgs and hlccn share: the join, the epochs and the opening.
 import { expect, test } from 'vitest';
 import { concat, counter, split, utf8 } from '../../src/core/bytes.js';
+import { Pacer } from '../../src/core/task.js';
 import { readGroupKey, writeGroupKey } from '../../src/group/formats.js';
 import { bbs04Scheme } from '../../src/schemes/bbs04.js';
 import { hlccnScheme } from '../../src/schemes/hlccn.js';
@@ -83,6 +84,33 @@ for (const { name, make, ownOn, order, mode } of SCHEMES) {
       ];
       for (const forged of forgeries) expect(await codeOf(() => update(forged))).toBe('invalid-proof');
     });
+
+    if (name === 'hlccn') {
+      test('a long history, which is checked in blocks while timers run, with one late record altered', async () => {
+        const { Fr, inner, group, issuerSecret, wire, roles, key, backend, verdict } = inside;
+        const { scheme, members } = roles;
+        const epoch = backend === 'wasm' ? 300 : 40;
+        const records = inside.scalars(epoch).map((x) => Fr.encode(x));
+        const history = async (revoked) => {
+          const steps = await inner.revocation.update.revoke(issuerSecret, group, revoked, new Pacer());
+          return steps.map((step, i) => ({ ...step, revision: i + 1 }));
+        };
+        const { view, tokens } = readGroupKey(wire, roles.groupKey);
+        const keyAfter = (steps) =>
+          writeGroupKey(wire, { view: { ...view, revision: epoch, epoch, state: steps.at(-1).state }, tokens }, steps);
+        const steps = await history(records);
+
+        let turns = 0;
+        const timer = setInterval(() => turns++);
+        const updated = await scheme.updateKey(members.alice, keyAfter(steps)).finally(() => clearInterval(timer));
+        expect(turns).toBeGreaterThan(0);
+        expect(await verdict(scheme.signer(updated).sign('forged'), undefined, keyAfter(steps))).toBe('valid');
+
+        const refusal = (given) => codeOf(() => scheme.updateKey(members.alice, keyAfter(given)));
+        expect(await refusal(steps.with(-2, { ...steps.at(-2), record: records[0] }))).toBe('invalid-proof');
+        expect(await refusal(await history(records.with(-2, Fr.encode(key.x))))).toBe('revoked');
+      });
+    }
 
     test("a revoked member's certificate under the new bases", async () => {
       const { frame, bobsKey, verdict } = inside;

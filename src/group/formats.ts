@@ -62,7 +62,10 @@ export function readCurrent(wire: Wire, value: unknown): Current {
   reader.take(HEADER_SIZE);
   reader.read(Current);
   const own = bytes.slice(0, reader.at);
+  const sum = reader.take(CHECKSUM_SIZE);
+  // More must follow, or a key that was cut here would pass with the inner checksum as its last.
+  reader.take(u32.size + CHECKSUM_SIZE);
   if (bytes.length - own.length <= LONG_HISTORY) fieldsOf(bytes, 'group-key');
-  else verifyChecksum(own, reader.take(CHECKSUM_SIZE), 'group-key');
+  else verifyChecksum(own, sum, 'group-key');
   return Current.decode(own.subarray(HEADER_SIZE));
 }

@@ -58,7 +58,7 @@ const hasFigure = (cells: string[]): boolean => cells.some((cell) => FIGURE.test
 
 /**
  * How many lines at the top are not data. `auto` looks for column names: a row with no figure over one with figures,
- * under nothing but titles, which have fewer cells. A single column counts only in a file named as a table.
+ * under nothing but titles or more names. A single column counts only in a file named as a table.
  */
 export function headerLength(lines: Line[], choice: HeaderChoice, path: string): number {
   if (choice !== 'auto') return choice === 'yes' ? 1 : 0;
@@ -68,7 +68,7 @@ export function headerLength(lines: Line[], choice: HeaderChoice, path: string):
     cells.length >= fewest &&
     !hasFigure(cells) &&
     hasFigure(rows[at + 1] ?? []) &&
-    rows.slice(0, at).every((title) => title.length < cells.length);
+    rows.slice(0, at).every((above) => above.length < cells.length || !hasFigure(above));
   return rows.findLastIndex(isHeader) + 1;
 }
 

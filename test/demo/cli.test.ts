@@ -53,6 +53,7 @@ test.each([
   ['CR', TABLE.join('\r')],
   ['blank lines and empty rows', `\n\n${TABLE.join('\n \t\n;\n')}\n\n`],
   ['titles', `sep=;\nExported;\n${TABLE.join('\n')}`],
+  ['a row of units', [TABLE[0], 'h;kW', ...TABLE.slice(1)].join('\n')],
   ['UTF-16', Buffer.from(`\ufeff${TABLE.join('\r\n')}`, 'utf16le')],
   ['Windows-1252', Buffer.from(TABLE.join('\n'), 'latin1')],
 ])('a table with %s has the same rows', (_, content) => {

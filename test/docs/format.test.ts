@@ -4,7 +4,7 @@ import { attempt } from '../../src/core/errors.js';
 import { decodeHeader, hasChecksum, isSecret } from '../../src/core/header.js';
 
 test('docs/format.md lists every code of the header', () => {
-  const page = readFileSync(new URL('../../docs/format.md', import.meta.url), 'utf8');
+  const page = readFileSync(new URL('../../docs/format.md', import.meta.url), 'utf8').replace(/ +/g, ' ');
   const said = (flag) => (flag ? 'yes' : 'no');
   const rows = [];
   for (let code = 0; code < 256; code++) {

@@ -41,3 +41,7 @@ export async function liveThrough(row, scheme, setupOptions) {
   values.laterSignature = sign('alice', MESSAGE);
   return { values, store };
 }
+
+/** Where a life's values are kept, as the release that first had the scheme wrote them. */
+export const samplePath = (row, suite) =>
+  new URL(`../frozen/group/${row.label ?? row.name}.${suite}.json`, import.meta.url);

@@ -1,11 +1,12 @@
 // The verifier's role, and its list of spent tokens.
+
+import { bareBytes } from '../core/bare.js';
 import { toHex } from '../core/bytes.js';
 import { attempt, fail } from '../core/errors.js';
 import { optionsOf } from '../core/input.js';
 import { ttlOf } from '../stores/arguments.js';
 import { type Store, storeOf } from '../stores/store.js';
 import { type Ground, type Protocol, type Statement, statementOf } from './protocol.js';
-import { standardBytes } from './standard.js';
 
 interface Verifier<Terms> {
   verify(publicKey: unknown, signature: unknown, message: unknown, options?: Terms): boolean;
@@ -36,7 +37,7 @@ export function blindVerifier<Key, Terms extends object>(
     return {
       ...statement,
       accepts: (signature) =>
-        holds(protocol.standard ? standardBytes(signature, 'the signature') : wire.readMessage('signature', signature)),
+        holds(protocol.standard ? bareBytes(signature, 'signature') : wire.readMessage('signature', signature)),
     };
   }
 

@@ -1,22 +1,10 @@
 // BLS values have no header, so they come as bare bytes or as hex.
-import { hexToBytes } from '@noble/hashes/utils.js';
+import { fromHex } from '../core/bare.js';
 import type { Bytes } from '../core/bytes.js';
 import { fail } from '../core/errors.js';
 import { dataView, iterableOf, LIMITS } from '../core/input.js';
 import { Digest } from '../core/message.js';
 import { bytesOf, textIn, unwrap } from '../core/text.js';
-
-function fromHex(text: string, what: string): Bytes {
-  try {
-    return hexToBytes(text.replace(/^0x/i, ''));
-  } catch {
-    return fail('malformed', `a BLS ${what} given as text must be hex, with or without 0x: copy it whole`);
-  }
-}
-
-/** A copy of a signature, proof or seed. */
-export const bareBytes = (value: unknown, what: string): Bytes =>
-  typeof value === 'string' ? fromHex(value, what) : new Uint8Array(bytesOf(value, what));
 
 /** A copy of a key, whose hex may also be as people paste it, or in a text file that was read as bytes. */
 export function keyBytes(value: unknown, size: number, what: string): Bytes {

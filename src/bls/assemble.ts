@@ -1,4 +1,6 @@
 // The three ciphersuites, around the core operations.
+
+import { bareBytes } from '../core/bare.js';
 import { inBatches, survivors } from '../core/batch.js';
 import { type Bytes, concat, EMPTY, equalBytes, utf8 } from '../core/bytes.js';
 import { hashSource } from '../core/digest.js';
@@ -15,7 +17,7 @@ import { allHold } from '../math/equations.js';
 import type { Pairing, Scalar } from '../math/groups.js';
 import { blsCore, messageName, type Variant } from '../schemes/bls.js';
 import type { BlsCiphersuite, BlsVariant, BlsWithPossession } from './api.js';
-import { bareBytes, each, messageView } from './arguments.js';
+import { each, messageView } from './arguments.js';
 import { defaultSalt, deriveKey, LEAST_SEED_SIZE } from './keygen.js';
 import { valuesOf } from './values.js';
 

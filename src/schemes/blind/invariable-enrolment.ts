@@ -1,4 +1,4 @@
-// Enrolment for invariable signatures. The signer ends with the handle K = f·F + k·A + r·G, a commitment to the user's
+// Enrolment for invariable signatures. The signer ends with the handle K = f·F + k·J + r·G, a commitment to the user's
 // fixed part f and to the alias k, which the two draw together so that no user can choose another's.
 import type { CurveKeys } from '../../blind/keys.js';
 import { type Bytes, toHex, utf8 } from '../../core/bytes.js';
@@ -26,21 +26,21 @@ export interface Invariable {
   enrolment: Enrolment;
   Opening: Struct<{ f: Scalar; k: Scalar; r: Scalar }>;
   fixedPart(fixed: unknown): Scalar;
-  /** The terms of f·F + k·A. */
+  /** The terms of f·F + k·J. */
   hidden(f: Scalar, k: Scalar): Term<G1Point>[];
 }
 
 export function invariablePart(kit: CurveKit, { readKey }: CurveKeys): Invariable {
   const { G1, Fr, Hs, H1, wire, scalar, scalars, scoped } = kit;
   const G = G1.base;
-  const [F, A] = ['1', '2'].map((name) => G1.fixed(H1('gen', utf8(name))));
+  const [F, J] = ['1', '2'].map((name) => G1.fixed(H1('gen', utf8(name))));
   const Request = struct({ K0: G1, e: Fr, z1: Fr, z2: Fr, z3: Fr });
   const Opening = struct({ f: Fr, k: Fr, r: Fr });
 
   const fixedPart = (fixed: unknown): Scalar => Hs('fixed', dataCopy(fixed, 'fixed', LIMITS.scopeBytes));
   const hidden = (f: Scalar, k: Scalar): Term<G1Point>[] => [
     [F, f],
-    [A, k],
+    [J, k],
   ];
 
   const challenge = (publicKey: Encoded, context: Data, K0: G1Point, N: G1Point): Scalar =>
@@ -76,7 +76,7 @@ export function invariablePart(kit: CurveKit, { readKey }: CurveKeys): Invariabl
         const k1 = scalar();
         return {
           send: wire.write('enrolment-response', Fr.encode(k1)),
-          handle: wire.write('alias-handle', G1.encode(G1.add(K0, G1.mul(A, k1)))),
+          handle: wire.write('alias-handle', G1.encode(G1.add(K0, G1.mul(J, k1)))),
         };
       }),
 

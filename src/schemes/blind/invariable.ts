@@ -1,5 +1,5 @@
 // Invariable partially blind signatures, a notion of Canard, Malville and Traoré (DIM 2008). The construction is this
-// library's own: Tessaro-Zhu over Z = H1(info) + f·F + k·A, which the signer sees only as Zs = H1(info) + K = Z + r·G.
+// library's own: Tessaro-Zhu over Z = H1(info) + f·F + k·J, which the signer sees only as Zs = H1(info) + K = Z + r·G.
 import { hexToBytes } from '@noble/hashes/utils.js';
 import type { BlindCurveOptions, BlindScheme, GuardOptions, WithInfo } from '../../blind/api.js';
 import { guardedSigner } from '../../blind/guard.js';

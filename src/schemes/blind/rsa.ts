@@ -2,8 +2,8 @@
 import type { BlindScheme, WithoutInfo } from '../../blind/api.js';
 import type { Ground, Protocol } from '../../blind/protocol.js';
 import { blindScheme } from '../../blind/scheme.js';
-import { standardBytes } from '../../blind/standard.js';
 import { statelessSigner } from '../../blind/stateless.js';
+import { bareBytes } from '../../core/bare.js';
 import { type Bytes, concat } from '../../core/bytes.js';
 import { expectLength } from '../../core/codec.js';
 import { choiceOf, type Data, dataView, type Encoded, optionsOf } from '../../core/input.js';
@@ -112,12 +112,12 @@ export async function blindRsa(given?: BlindRsaOptions): Promise<BlindRsa> {
         return { blindedMsg, inv };
       }),
     blindSign: (secretKey, blindedMsg) =>
-      signerOf(wire.readKey('secret-key', secretKey))(standardBytes(blindedMsg, 'the blinded message')),
+      signerOf(wire.readKey('secret-key', secretKey))(bareBytes(blindedMsg, 'blinded message')),
     finalize: (publicKey, prepared, blindSig, inv) =>
       scoped(() => {
         const parts = [dataView(prepared, 'the message')];
-        const b = standardBytes(blindSig, 'the blind signature');
-        return finalize(modulusOf(publicKey), parts, saltSize, b, standardBytes(inv, 'inv'));
+        const b = bareBytes(blindSig, 'blind signature');
+        return finalize(modulusOf(publicKey), parts, saltSize, b, bareBytes(inv, 'inv'));
       }),
   };
 }

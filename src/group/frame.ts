@@ -3,6 +3,7 @@ import { Reader, rest, u32 } from '../core/codec.js';
 import { fail } from '../core/errors.js';
 import { hashItems } from '../core/hash.js';
 import { LIMITS } from '../core/input.js';
+import { Recent } from '../core/recent.js';
 import type { Wire } from '../core/wire.js';
 import { type Current, MemberKey, readCurrent, type View } from './formats.js';
 import type { AnyScheme, Gpk } from './scheme.js';
@@ -28,7 +29,7 @@ export function expectEntries(packed: Uint8Array, size: number | undefined, limi
 /** A scheme, and the decoding that all its roles share. */
 export class Frame {
   readonly wire: Wire;
-  readonly #groups = new Map<string, Gpk>();
+  readonly #groups = new Recent<Gpk>(REMEMBERED_GROUPS);
 
   constructor(readonly scheme: AnyScheme) {
     this.wire = scheme.kit.wire;
@@ -37,11 +38,7 @@ export class Frame {
   /** The group's key in an epoch, decoded and checked. */
   group({ gpk, epoch, state }: Pick<View, 'gpk' | 'epoch' | 'state'>): Gpk {
     const name = toHex(hashItems([gpk, u32.encode(epoch), state]));
-    const group = this.#groups.get(name) ?? this.#decodeGroup(gpk.slice(), epoch, state.slice());
-    this.#groups.delete(name);
-    this.#groups.set(name, group);
-    if (this.#groups.size > REMEMBERED_GROUPS) this.#groups.delete(this.#groups.keys().next().value as string);
-    return group;
+    return this.#groups.obtain(name, () => this.#decodeGroup(gpk.slice(), epoch, state.slice()));
   }
 
   #decodeGroup(gpk: Uint8Array, epoch: number, state: Uint8Array): Gpk {

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { basename, resolve } from 'node:path';
+import { basename, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const ROOT: string = fileURLToPath(new URL('../..', import.meta.url));
@@ -18,12 +18,14 @@ export interface Kernel {
   generate(build: Build): Record<string, string>;
 }
 
-export async function compile(kernel: Kernel, build: Build): Promise<Uint8Array> {
+/** The module, and the files that went into it. */
+export async function compile(kernel: Kernel, build: Build): Promise<{ bytes: Uint8Array; sources: string[] }> {
   const [{ default: asc }, { default: binaryen }] = await Promise.all([
     import('assemblyscript/asc'),
     import('binaryen'),
   ]);
   const generated = kernel.generate(build);
+  const sources: string[] = [];
   let binary: Uint8Array | undefined;
   const flags = [
     ...[kernel.entry, '--outFile', 'kernel.wasm', '--baseDir', ROOT],
@@ -33,10 +35,12 @@ export async function compile(kernel: Kernel, build: Build): Promise<Uint8Array>
     ...(process.env.VEILSIG_NAMES ? ['--debug'] : []), // function names, for a profiler
   ];
   const { error, stderr } = await asc.main(flags, {
-    readFile: async (name, base) =>
-      /(^|[\\/])generated[\\/]/.test(name)
-        ? (generated[basename(name, '.ts')] ?? null)
-        : readFile(resolve(base, name), 'utf8').catch(() => null),
+    async readFile(name, base) {
+      if (/(^|[\\/])generated[\\/]/.test(name)) return generated[basename(name, '.ts')] ?? null;
+      const text = await readFile(resolve(base, name), 'utf8').catch(() => null);
+      if (text !== null) sources.push(relative(ROOT, resolve(base, name)));
+      return text;
+    },
     writeFile(_name, contents) {
       binary = contents as Uint8Array;
     },
@@ -48,7 +52,7 @@ export async function compile(kernel: Kernel, build: Build): Promise<Uint8Array>
   module.addGlobal('marker', binaryen.i32, false, module.i32.const(1));
   module.addGlobalExport('marker', `veilsig:${kernel.name}`);
   binaryen.setDebugInfo(build === 'checked' || Boolean(process.env.VEILSIG_NAMES));
-  const marked = module.emitBinary();
+  const bytes = module.emitBinary();
   module.dispose();
-  return marked;
+  return { bytes, sources: sources.sort() };
 }

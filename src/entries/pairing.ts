@@ -1,0 +1,18 @@
+import { loadPairing, type PairingOptions } from '../math/load-pairing.js';
+import { type PairingGroups, publicGroups } from '../math/public.js';
+
+export type {
+  Fp2Coordinate,
+  G1Element,
+  G2Element,
+  GTElement,
+  PairingGroups,
+  PairingTarget,
+  PointGroup,
+  ScalarInput,
+} from '../math/public.js';
+
+/** The groups G1, G2 and GT of a pairing-friendly curve, for building other schemes. */
+export async function pairingGroups(options?: PairingOptions): Promise<PairingGroups> {
+  return publicGroups(await loadPairing(options));
+}

@@ -1,0 +1,126 @@
+// RFC 9380's maps from a field element to a curve, in constant time.
+import { Scratch } from '../field/scratch';
+import { isogenyKernel, KERNEL_POINTS_1, KERNEL_POINTS_2, mapConstants, nonSquare } from '../generated/constants';
+import { clearCofactor, mapToCurve } from '../generated/family';
+import { rightSide } from './encoding';
+import { Point } from './point';
+
+function constant<F>(i: i32): F {
+  return Scratch.nth(mapConstants<F>(), i);
+}
+
+/** Simplified Shallue-van de Woestijne-Ulas, onto y² = g(x) = x³ + Ax + B. The constants are A, B, −B/A and B/ZA. */
+export function mapSswu<F>(r: Point<F>, u: F): void {
+  const zuu = Scratch.of<F>();
+  const t = Scratch.of<F>();
+  t.sqr(u);
+  zuu.mul(t, nonSquare<F>());
+  t.add(zuu, t.one);
+  t.mul(t, zuu);
+  const exceptional = t.isZero();
+  t.invert(t);
+  t.add(t, t.one);
+  r.x.mul(t, constant<F>(2)); // (−B/A)(1 + 1/(Z²u⁴ + Zu²))
+  r.x.copyIf(constant<F>(3), exceptional);
+  t.sqr(r.x);
+  t.add(t, constant<F>(0));
+  t.dot(t, r.x, constant<F>(1), t.one);
+
+  // If g(x) is not a square, g(Zu²·x) = (Zu³)²·Z·g(x) is.
+  const notSquare = r.y.root(t) ^ 1;
+  t.mul(r.x, zuu);
+  r.x.copyIf(t, notSquare);
+  t.mul(zuu, u);
+  t.mul(t, r.y);
+  r.y.copyIf(t, notSquare);
+  r.y.negateIf(r.y.isOdd() ^ u.isOdd());
+  r.z.copy(t.one);
+}
+
+/**
+ * Vélu's formulas on an affine point. With d = x − x(Q) for each pair ±Q of the kernel, the image is
+ * (x + Σ (vd + u)/d², y·(1 − Σ (vd + 2u)/d³)), scaled by the constants 4 and 5. A point of the kernel gives the identity.
+ */
+export function applyIsogeny<F>(r: Point<F>): void {
+  const xTop = Scratch.of<F>();
+  const yTop = Scratch.of<F>();
+  const below = Scratch.of<F>();
+  const below2 = Scratch.of<F>();
+  const d = Scratch.of<F>();
+  const power = Scratch.of<F>();
+  const term = Scratch.of<F>();
+  // The sums so far are xTop/below² and yTop/below³, and r.z holds below³.
+  xTop.copy(r.x);
+  yTop.copy(d.one);
+  below.copy(d.one);
+  below2.copy(d.one);
+  for (let i = 0; i < (r.overFp ? KERNEL_POINTS_1 : KERNEL_POINTS_2); i++) {
+    const kernelX = Scratch.nth(isogenyKernel<F>(), 3 * i);
+    const u = Scratch.nth(kernelX, 2);
+    d.sub(r.x, kernelX);
+    term.mul(d, Scratch.nth(kernelX, 1));
+    term.add(term, u);
+    power.sqr(d);
+    xTop.dot(xTop, power, term, below2);
+    below.mul(below, d);
+    below2.mul(below2, power);
+    term.add(term, u);
+    term.times(term, -1);
+    power.mul(power, d);
+    yTop.dot(yTop, power, term, r.z);
+    r.z.mul(r.z, power);
+  }
+  r.x.mul(xTop, below);
+  r.x.mul(r.x, constant<F>(4));
+  r.y.mul(r.y, yTop);
+  r.y.mul(r.y, constant<F>(5));
+}
+
+/** Shallue-van de Woestijne with Z = 1. The constants are g(1), −1/2, √(−3g(1)) and −4g(1)/3. */
+export function mapSvdw<F>(r: Point<F>, u: F): void {
+  const plus = Scratch.of<F>();
+  const minus = Scratch.of<F>();
+  const inverse = Scratch.of<F>();
+  const w = Scratch.of<F>();
+  const x = Scratch.of<F>();
+  const y = Scratch.of<F>();
+  w.sqr(u);
+  w.mul(w, constant<F>(0));
+  plus.add(w.one, w);
+  minus.sub(w.one, w);
+  inverse.mul(plus, minus);
+  inverse.invert(inverse);
+  w.mul(u, minus);
+  w.mul(w, inverse);
+  w.mul(w, constant<F>(2));
+
+  // The first of −1/2 − w, −1/2 + w and the third candidate that is on the curve, tried from the last.
+  x.sqr(plus);
+  x.mul(x, inverse);
+  x.sqr(x);
+  r.x.dot(x, constant<F>(3), x.one, x.one);
+  rightSide(y, r.x);
+  r.y.root(y);
+  for (let sign = 1; sign >= -1; sign -= 2) {
+    x.combine(constant<F>(1), 1, w, sign);
+    rightSide(y, x);
+    const isSquare = y.root(y);
+    r.x.copyIf(x, isSquare);
+    r.y.copyIf(y, isSquare);
+  }
+  r.y.negateIf(r.y.isOdd() ^ u.isOdd());
+  r.z.copy(x.one);
+}
+
+/** Maps each of `count` field elements, adds the points and clears the cofactor. */
+export function hashToCurve<F>(r: Point<F>, uniform: usize, count: i32): void {
+  const u = Scratch.of<F>();
+  const mapped = r.scratch();
+  r.setIdentity();
+  for (let i = 0; i < count; i++) {
+    uniform = u.fromUniform(uniform);
+    mapToCurve(mapped, u);
+    r.add(r, mapped);
+  }
+  clearCofactor(r);
+}

@@ -1,0 +1,14 @@
+// A curve of prime order with no pairing: every point is in the group.
+import { mapSswu } from '../curve/hash';
+import { Point } from '../curve/point';
+import { Flag } from '../field/words';
+
+export function inSubgroup<F>(_point: Point<F>): Flag {
+  return 1;
+}
+
+export function mapToCurve<F>(r: Point<F>, u: F): void {
+  mapSswu(r, u);
+}
+
+export function clearCofactor<F>(_point: Point<F>): void {}

@@ -1,0 +1,56 @@
+// The bookkeeping that makes lazy reduction safe. It exists only in the checked build.
+//
+// An element carries two bounds. Its limbs are at most `limb`·2^(LIMB_BITS−1) in size, so a normal element has `limb` 1,
+// and its value is at most `value`·p. A double-width product carries Σ limb·limb and Σ value·value over its terms.
+// The bounds are worst cases, computed from the bounds of the inputs and never from their values. One run of a routine
+// therefore proves it for all inputs of those bounds, and a routine that could overflow traps every time.
+import { FP_SIZE, LIMB_BITS, LIMBS, MODULUS_OVER_RADIX, WIDE_SIZE } from '../generated/limbs';
+
+/** A parallel carry leaves each limb up to a few units above normal. */
+export const CARRIED: f64 = 1.0001;
+/** After subtracting the multiple of p that the top limb suggests. */
+export const REDUCED: f64 = 0.7;
+
+/** A limb must fit a signed 32-bit lane, with room for the rounding of a carry. */
+const MOST_LIMB: f64 = <f64>(1 << (32 - LIMB_BITS)) - 1.01;
+/** A column must fit 64 signed bits, with the terms that the reduction adds. */
+const MOST_COLUMN: f64 = <f64>(((<i64>1) << (65 - 2 * LIMB_BITS)) - 2 * LIMBS - 1) / <f64>LIMBS;
+
+export function limbOf(a: usize): f64 {
+  return load<f64>(a + FP_SIZE - 16);
+}
+
+export function valueBound(a: usize): f64 {
+  return load<f64>(a + FP_SIZE - 8);
+}
+
+export function expectLimb(limb: f64): void {
+  assert(limb <= MOST_LIMB);
+}
+
+export function setBounds(r: usize, limb: f64, value: f64): void {
+  expectLimb(limb);
+  // The top limb takes what the others cannot, and must stay within the same bound.
+  assert(2 * value * MODULUS_OVER_RADIX <= limb);
+  store<f64>(r + FP_SIZE - 16, limb);
+  store<f64>(r + FP_SIZE - 8, value);
+}
+
+/** Bounds the Montgomery reduction of a product with these bounds. */
+export function setReducedBounds(r: usize, column: f64, value: f64): void {
+  assert(column > 0 && column <= MOST_COLUMN);
+  setBounds(r, 1, value * MODULUS_OVER_RADIX + 1.001);
+}
+
+/** Both bounds of a product. Columns may wrap on the way: only the sum that is reduced has to fit. */
+export function wideBounds(a: usize): v128 {
+  return v128.load(a + WIDE_SIZE - 16);
+}
+
+export function setWideBounds(r: usize, bounds: v128): void {
+  v128.store(r + WIDE_SIZE - 16, bounds);
+}
+
+export function productBounds(a: usize, b: usize): v128 {
+  return f64x2(limbOf(a) * limbOf(b), valueBound(a) * valueBound(b));
+}

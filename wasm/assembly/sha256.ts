@@ -17,7 +17,6 @@ export const INPUT: usize = memory.data(<i32>CAPACITY, 16);
 const W: usize = memory.data(64 * 16, 16);
 const WK: usize = memory.data(64 * 16, 16);
 
-// biome-ignore lint/complexity/noStaticOnlyClass: only a method can be marked for inlining
 class Sha {
   @inline static rotate(x: v128, by: i32): v128 {
     return v128.or(i32x4.shr_u(x, by), i32x4.shl(x, 32 - by));

@@ -11,6 +11,9 @@ import { Pacer, type Task } from './task.js';
 /** Up to this size, loading the kernel would take longer than it saves. */
 const SHORT = 1 << 16;
 
+/** Node copies a slice of a blob whole. A browser streams it, but takes milliseconds to open each. */
+const BLOB_SLICE = { node: 1 << 20, browser: 16 << 20 };
+
 /** What is hashed around a source, and the options of the factory that asks. */
 interface Framing extends Options {
   prefix?: Uint8Array;
@@ -36,7 +39,7 @@ export async function hashSource(source: Source, given: Task | undefined, framin
     }
     await undefined; // so that an abort right after the call counts
   } else {
-    const chunks = copy ? bytesChunks(copy) : openSource(source);
+    const chunks = copy ? bytesChunks(copy) : openSource(source, atHand ? BLOB_SLICE.node : BLOB_SLICE.browser);
     const sweep = atHand && chunkSweeper();
     let done = 0;
     await drain(chunks, task.signal, (piece) => {

@@ -26,38 +26,33 @@ export function bytesChunks(bytes: Uint8Array): Chunks {
   return { total: bytes.length, next: async () => chunks.next() };
 }
 
-/** By slices, since `blob.stream()` may copy a part of any size at once. The next is read while one is hashed. */
-function blobChunks(blob: Blob): Chunks {
-  let at = 0;
-  function readAhead(): Promise<ArrayBuffer> {
-    const reading = blob.slice(at, at + PIECE_SIZE).arrayBuffer();
-    reading.catch(() => {}); // reported by `next`, unless the call has ended by then
-    return reading;
-  }
-  let ahead = readAhead();
-  return {
-    total: blob.size,
-    async next() {
-      if (at >= blob.size) return { done: true };
-      const value = await ahead;
-      at += PIECE_SIZE;
-      if (at < blob.size) ahead = readAhead();
-      return { value };
-    },
-  };
+function streamChunks(stream: ReadableStream<Uint8Array>): Chunks {
+  if (stream.locked)
+    fail('invalid-argument', 'the stream is locked: it has been read, or something else is reading it');
+  const reader = stream.getReader();
+  return { next: () => reader.read(), cancel: () => reader.cancel() };
 }
 
-/** Opens any source that is not `Data`. */
-export function openSource(source: unknown): Chunks {
+/** Streams one slice after another, since a blob's stream may load any amount at once. */
+function blobChunks(blob: Blob, sliceSize: number): Chunks {
+  let at = 0;
+  const open = (): Chunks => streamChunks(blob.slice(at, at + sliceSize).stream());
+  let slice = open();
+  async function next(): ReturnType<Chunks['next']> {
+    const result = await slice.next();
+    if (!result.done || at + sliceSize >= blob.size) return result;
+    at += sliceSize;
+    slice = open();
+    return next();
+  }
+  return { total: blob.size, next, cancel: () => slice.cancel?.() };
+}
+
+/** Opens any source that is not `Data`. At most `sliceSize` bytes of a blob are asked for at a time. */
+export function openSource(source: unknown, sliceSize: number): Chunks {
   const any = source as Partial<Blob & ReadableStream<Uint8Array> & AsyncIterable<Uint8Array> & NodeStream> | undefined;
-  if (typeof any?.arrayBuffer === 'function' && typeof any.slice === 'function' && typeof any.size === 'number') {
-    return blobChunks(any as Blob);
-  }
-  if (typeof any?.getReader === 'function') {
-    if (any.locked) fail('invalid-argument', 'the stream is locked: it has been read, or something else is reading it');
-    const reader = any.getReader();
-    return { next: () => reader.read(), cancel: () => reader.cancel() };
-  }
+  if (typeof any?.stream === 'function' && typeof any.size === 'number') return blobChunks(any as Blob, sliceSize);
+  if (typeof any?.getReader === 'function') return streamChunks(any as ReadableStream<Uint8Array>);
   if (typeof any?.[Symbol.asyncIterator] !== 'function') {
     fail('invalid-argument', `the source must be a string, bytes, a Blob or a stream, not ${describe(source)}`);
   }

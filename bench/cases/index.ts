@@ -4,6 +4,14 @@ import { BLS_CASES } from './bls.js';
 import { FILE_CASES } from './files.js';
 import { SCALE_CASES } from './pairing-schemes/scale.js';
 import { SIGNING_CASES } from './pairing-schemes/signing.js';
+import { RSA_CASES } from './rsa.js';
 
 /** The one list of cases that every target runs. */
-export const CASES: Case[] = [...SIGNING_CASES, ...SCALE_CASES, ...BLIND_CASES, ...BLS_CASES, ...FILE_CASES];
+export const CASES: Case[] = [
+  ...SIGNING_CASES,
+  ...SCALE_CASES,
+  ...RSA_CASES,
+  ...BLIND_CASES,
+  ...BLS_CASES,
+  ...FILE_CASES,
+];

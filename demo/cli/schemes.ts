@@ -1,16 +1,28 @@
+import { acjt } from '../../src/entries/acjt.js';
 import { bbs04 } from '../../src/entries/bbs04.js';
 import { bs04 } from '../../src/entries/bs04.js';
+import { cg04 } from '../../src/entries/cg04.js';
+import { cstt06 } from '../../src/entries/cstt06.js';
 import { ecdaa } from '../../src/entries/ecdaa.js';
 import { hdmr18 } from '../../src/entries/hdmr18.js';
 import { hlccn } from '../../src/entries/hlccn.js';
-import type { Bytes, GroupScheme, Issuer, Openable, Options, PairingOptions } from '../../src/entries/index.js';
+import { imsty06 } from '../../src/entries/imsty06.js';
+import type {
+  Bytes,
+  Encoded,
+  GroupScheme,
+  Issuer,
+  Openable,
+  Options,
+  PairingOptions,
+} from '../../src/entries/index.js';
 import { ps16 } from '../../src/entries/ps16.js';
 import { xsgs } from '../../src/entries/xsgs.js';
 
 /** What the demo may find in any group scheme. */
 export type AnyScheme = GroupScheme<
   { groupKey: Bytes; issuerKey: Bytes; openerKey?: Bytes },
-  Issuer<{ names: string[] } | { leakedKey: Bytes }> & { refresh?(name: string): Promise<Bytes> }
+  Issuer<{ names: string[] } | { leakedKey: Encoded }> & { refresh?(name: string): Promise<Bytes> }
 > &
   Partial<Openable>;
 
@@ -33,4 +45,8 @@ export const SCHEMES: Record<string, Offer> = {
   hlccn: { create: hlccn, suite: 'curve', revokes: 'update' },
   ps16: { create: ps16, suite: 'curve', revokes: 'refresh' },
   bs04: { create: bs04, suite: 'curve', revokes: 'list' },
+  cg04: { create: cg04, suite: 'bits', revokes: 'update' },
+  imsty06: { create: imsty06, suite: 'bits', revokes: 'update' },
+  acjt: { create: acjt, suite: 'bits', revokes: 'refresh' },
+  cstt06: { create: cstt06, suite: 'bits', revokes: 'list' },
 };

@@ -6,15 +6,18 @@ export type Random = (length: number) => Bytes;
 
 const MOST_PER_CALL = 65536;
 
-export function systemRandom(length: number): Bytes {
+/** Fills `out` from the system generator. */
+export function fillRandom(out: Bytes): Bytes {
   if (typeof globalThis.crypto?.getRandomValues !== 'function') {
     fail('unavailable', 'crypto.getRandomValues is missing: load a polyfill backed by the system generator first');
   }
-  const out = new Uint8Array(length);
+  const { length } = out;
   if (length <= MOST_PER_CALL) return crypto.getRandomValues(out);
   for (let at = 0; at < length; at += MOST_PER_CALL) crypto.getRandomValues(out.subarray(at, at + MOST_PER_CALL));
   return out;
 }
+
+export const systemRandom: Random = (length) => fillRandom(new Uint8Array(length));
 
 /** The system generator, or the `unsafeRandom` option with its output checked. */
 export function randomSource(unsafeRandom: ((length: number) => Uint8Array) | undefined): Random {

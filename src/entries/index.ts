@@ -23,5 +23,6 @@ export type {
   Verifier,
 } from '../group/api.js';
 export type { PairingOptions } from '../math/load-pairing.js';
+export type { RsaOptions } from '../math/rsa/load-kit.js';
 export { memoryStore } from '../stores/memory.js';
 export type { Store } from '../stores/store.js';

@@ -29,7 +29,9 @@ eachScheme(({ row, suite, fastest, create, setupOptions }) => {
 
     const updated = await scheme.updateKey(values.memberKey, values.laterGroupKey, values.refresh);
     expect(updated).toEqual(fromText(values.laterMemberKey));
-    expect(await codeOf(() => scheme.updateKey(values.revokedKey, values.laterGroupKey))).toBe('revoked');
+    // A group key shows a revoked member nothing unless it lists or updates: there it is `issuer.refresh` that refuses.
+    const refusal = row.byLeakedKey === 'refresh' ? 'stale-key' : 'revoked';
+    expect(await codeOf(() => scheme.updateKey(values.revokedKey, values.laterGroupKey))).toBe(refusal);
     if (row.opener) expect(scheme.judge(values.groupKey, values.proof, values.signature, MESSAGE)).toBe(identity);
     if (row.linker)
       expect(scheme.linker(values.linkerKey, values.groupKey).tag(values.signature, MESSAGE)).toBe(linkTag);

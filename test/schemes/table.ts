@@ -1,12 +1,18 @@
 // Every group scheme and what it can do. The tests in this folder run each row by these abilities.
 // One scheme alone: npx vitest run test/schemes -t hdmr18
+
+import { acjt } from '../../src/entries/acjt.js';
 import { bbs04 } from '../../src/entries/bbs04.js';
 import { bs04 } from '../../src/entries/bs04.js';
+import { cg04 } from '../../src/entries/cg04.js';
+import { cstt06 } from '../../src/entries/cstt06.js';
 import { ecdaa } from '../../src/entries/ecdaa.js';
 import { hdmr18 } from '../../src/entries/hdmr18.js';
 import { hlccn } from '../../src/entries/hlccn.js';
+import { imsty06 } from '../../src/entries/imsty06.js';
 import { ps16 } from '../../src/entries/ps16.js';
 import { xsgs } from '../../src/entries/xsgs.js';
+import { withPrimes } from '../support/primes.js';
 
 type Method = 'list' | 'update' | 'refresh';
 
@@ -33,6 +39,8 @@ export interface Row {
 
 export const CURVE_SUITES = { 'bls12-381': { curve: 'bls12-381' }, bn254: { curve: 'bn254' } };
 export const RSA_SUITES = { 'rsa-3072': { bits: 3072 }, 'rsa-2048': { bits: 2048 } };
+
+const RSA = { suites: RSA_SUITES, setup: withPrimes };
 
 export const ROWS: Row[] = [
   { name: 'hdmr18', factory: hdmr18, suites: CURVE_SUITES, opener: 'issuer', byName: ['list'], byLeakedKey: 'list' },
@@ -64,5 +72,19 @@ export const ROWS: Row[] = [
     byName: ['refresh'],
     byLeakedKey: 'list',
     bySignature: true,
+  },
+  { name: 'acjt', factory: acjt, ...RSA, opener: 'issuer', byName: ['refresh'], byLeakedKey: 'refresh' },
+  { name: 'cstt06', factory: cstt06, ...RSA, tags: true, byName: [], byLeakedKey: 'list' },
+  { name: 'imsty06', factory: imsty06, ...RSA, opener: 'own', byName: ['update'], byLeakedKey: 'update' },
+  { name: 'cg04', factory: cg04, ...RSA, opener: 'own', byName: ['update'], byLeakedKey: 'update' },
+  {
+    name: 'cg04',
+    label: 'cg04-full',
+    factory: cg04,
+    suites: RSA_SUITES,
+    setup: (suite, variant) => ({ ...withPrimes(suite, variant), mode: 'full' }),
+    opener: 'own',
+    byName: ['update', 'list'],
+    byLeakedKey: 'update',
   },
 ];

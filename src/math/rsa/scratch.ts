@@ -23,12 +23,22 @@ export function scoped<T>(work: () => T): T {
   try {
     return work();
   } finally {
-    if (--depth === 0) reclaim();
+    if (--depth === 0) reclaim(0);
   }
 }
 
-function reclaim(): void {
-  while (lentCount > 0) {
+/** Like `scoped`, but wipes at its own end even inside another scope: for the body of a long loop. */
+export function briefly<T>(work: () => T): T {
+  const mark = lentCount;
+  try {
+    return scoped(work);
+  } finally {
+    reclaim(mark);
+  }
+}
+
+function reclaim(mark: number): void {
+  while (lentCount > mark) {
     const bytes = lent[--lentCount].fill(0);
     spares[bytes.length] ??= [];
     spareCounts[bytes.length] ??= 0;

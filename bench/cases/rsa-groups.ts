@@ -1,0 +1,48 @@
+// The RSA-group schemes below their factories: on any lengths, on stored primes, and on any arithmetic.
+import { hexToBytes } from '@noble/hashes/utils.js';
+import { createSuite } from '../../src/core/suite.js';
+import { type Bytes, type GroupScheme, type Issuer, memoryStore } from '../../src/entries/index.js';
+import { assemble } from '../../src/group/assemble.js';
+import type { AnyScheme, Gpk } from '../../src/group/scheme.js';
+import type { Arithmetic } from '../../src/math/rsa/arithmetic.js';
+import { GIVEN_PRIMES, type Lengths, rsaKit } from '../../src/math/rsa/kit.js';
+import { acjtScheme } from '../../src/schemes/acjt.js';
+import { cg04Scheme } from '../../src/schemes/cg04.js';
+import { cstt06Scheme } from '../../src/schemes/cstt06.js';
+import { imsty06Scheme } from '../../src/schemes/imsty06.js';
+import { HYBRID_LEVELS, type HybridLengths, withCurve } from '../../src/schemes/parts/rsa/hybrid.js';
+import { JOINT_LEVELS, type JointLengths } from '../../src/schemes/parts/rsa/joint-secret.js';
+import STORED from '../../test/support/safe-primes.json' with { type: 'json' };
+
+export const LEVELS = { acjt: JOINT_LEVELS, cstt06: JOINT_LEVELS, imsty06: HYBRID_LEVELS, cg04: HYBRID_LEVELS };
+export type RsaName = keyof typeof LEVELS;
+export const RSA_NAMES = Object.keys(LEVELS) as RsaName[];
+
+export async function equationsOf(name: RsaName, lengths: Lengths, Z: Arithmetic): Promise<AnyScheme> {
+  const suite = createSuite(name, lengths.ln === 3072 ? 'rsa-3072' : 'rsa-2048', {});
+  if (name === 'acjt' || name === 'cstt06') {
+    return { acjt: acjtScheme, cstt06: cstt06Scheme }[name](rsaKit(Z, suite, lengths as JointLengths)) as AnyScheme;
+  }
+  const kit = await withCurve(rsaKit(Z, suite, lengths as HybridLengths), {
+    backend: Z.backend === 'js' ? 'js' : 'auto',
+  });
+  return { imsty06: imsty06Scheme, cg04: cg04Scheme }[name](kit) as AnyScheme;
+}
+
+export const schemeOf = (equations: AnyScheme): GroupScheme => assemble<GroupScheme, Gpk, unknown, unknown>(equations);
+
+export interface Populated {
+  groupKey: Bytes;
+  issuer: Issuer;
+  memberKey: Bytes;
+}
+
+/** A group of one member. Below 2048 bits there are no stored primes, and the search is quick. */
+export async function populate(scheme: GroupScheme, bits: number): Promise<Populated> {
+  const primes = (STORED as Record<string, string[]>)[`rsa-${bits}`]?.slice(0, 2).map((prime) => hexToBytes(prime));
+  const options = { store: memoryStore(), [GIVEN_PRIMES]: primes };
+  const { groupKey, issuerKey } = await scheme.setup(options);
+  const issuer = scheme.issuer(issuerKey, options);
+  const { request, pending } = await scheme.requestJoin(groupKey, await issuer.invite('first'));
+  return { groupKey, issuer, memberKey: await scheme.finishJoin(pending, await issuer.issue(request)) };
+}

@@ -1,0 +1,82 @@
+// What the timed cases of the RSA-group schemes leave out: `npm run bench:rsa [-- SETUPS]`. It prints a signer's tables
+// and garbage, and the spread of `issue` and `setup`, whose searches for primes take a random time.
+import { GCProfiler, getHeapStatistics } from 'node:v8';
+import { cstt06 } from '../src/entries/cstt06.js';
+import { memoryStore } from '../src/entries/index.js';
+import type { Arithmetic, FixedBase } from '../src/math/rsa/arithmetic.js';
+import { loadArithmetic } from '../src/math/rsa/load.js';
+import { equationsOf, LEVELS, populate, RSA_NAMES, schemeOf } from './cases/rsa-groups.js';
+
+const SETUPS = Number(process.argv[2] ?? 10);
+const ISSUES = 30;
+const SIGNATURES = 100;
+const CONTEXT = { scope: 'poll' };
+
+function spread(times: number[]): string {
+  const sorted = times.toSorted((a, b) => a - b);
+  const [least, median, most] = [0, times.length >> 1, times.length - 1].map((at) => sorted[at].toFixed(0));
+  return `${least} to ${most} ms, median ${median}, of ${times.length}`;
+}
+
+async function timed(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** The same arithmetic, with each fixed base that it makes added to `bases`. */
+const collecting = (Z: Arithmetic, bases: FixedBase[]): Arithmetic => ({
+  ...Z,
+  modulus(n) {
+    const N = Z.modulus(n);
+    const fixed = N.fixed.bind(N);
+    N.fixed = (...given) => bases[bases.push(fixed(...given)) - 1];
+    return N;
+  },
+});
+
+/** Bytes that one call allocates on the JavaScript heap, once it is warm. */
+function allocatedBy(work: () => unknown): number {
+  for (let i = 0; i < SIGNATURES; i++) work();
+  const profiler = new GCProfiler();
+  profiler.start();
+  const before = getHeapStatistics().used_heap_size;
+  for (let i = 0; i < SIGNATURES; i++) work();
+  let total = getHeapStatistics().used_heap_size - before;
+  for (const { beforeGC, afterGC } of profiler.stop().statistics) {
+    total += beforeGC.heapStatistics.usedHeapSize - afterGC.heapStatistics.usedHeapSize;
+  }
+  return total / SIGNATURES;
+}
+
+const KiB = (bytes: number): string => `${(bytes / 1024).toFixed(0)} KiB`;
+const Z = await loadArithmetic({ backend: 'wasm' });
+
+for (const bits of [2048, 3072] as const) {
+  for (const name of RSA_NAMES) {
+    const on = async (arithmetic: Arithmetic) => schemeOf(await equationsOf(name, LEVELS[name][bits], arithmetic));
+    const scheme = await on(Z);
+    const { groupKey, issuer, memberKey } = await populate(scheme, bits);
+    const issues: number[] = [];
+    for (let i = 0; i < ISSUES; i++) {
+      const { request } = await scheme.requestJoin(groupKey, await issuer.invite(`member ${i}`));
+      issues.push(await timed(() => issuer.issue(request)));
+    }
+    const bases: FixedBase[] = [];
+    const signer = (await on(collecting(Z, bases))).signer(memberKey);
+    const garbage = allocatedBy(() => signer.sign('4.216 kW', CONTEXT));
+    const tables = bases.reduce((sum, base) => sum + base.tableBytes, 0);
+    console.log(`${name} ${bits}: tables ${KiB(tables)}; heap per signature ${KiB(garbage)}; issue ${spread(issues)}`);
+  }
+
+  const scheme = await cstt06({ bits, backend: 'wasm' });
+  let [last, longestGap] = [performance.now(), 0];
+  const ticker = setInterval(() => {
+    longestGap = Math.max(longestGap, performance.now() - last);
+    last = performance.now();
+  }, 1);
+  const setups: number[] = [];
+  for (let i = 0; i < SETUPS; i++) setups.push(await timed(() => scheme.setup({ store: memoryStore() })));
+  clearInterval(ticker);
+  console.log(`setup ${bits}: ${spread(setups)}; the event loop waited at most ${longestGap.toFixed(0)} ms`);
+}

@@ -1,0 +1,35 @@
+import type {
+  ByLeakedKey,
+  ByName,
+  GroupKeys,
+  GroupScheme,
+  Issuer,
+  OpenerKeys,
+  SeparateOpener,
+  SetupOptions,
+} from '../group/api.js';
+import { assemble } from '../group/assemble.js';
+import type { RsaOptions } from '../math/rsa/load-kit.js';
+import { cg04Scheme } from '../schemes/cg04.js';
+import { loadHybridKit } from '../schemes/parts/rsa/hybrid.js';
+
+/** Options of `cg04`'s `setup`. */
+export interface Cg04SetupOptions extends SetupOptions {
+  /** `full` adds revocation by list, and lets the issuer trace every signature. Default: `basic`. */
+  mode?: 'basic' | 'full';
+}
+
+/** The `cg04` scheme at one modulus size, on one backend. */
+export type Cg04 = SeparateOpener<OpenerKeys, Cg04SetupOptions> &
+  GroupScheme<GroupKeys & OpenerKeys, Issuer<ByName<'update' | 'list'> | ByLeakedKey>, Cg04SetupOptions>;
+
+/**
+ * The fastest and smallest group signature in an RSA group. Only the opener can open it, unless the group is set up
+ * with `mode: 'full'`. Experimental: this form of it has no published proof.
+ *
+ * Whoever runs `setup` is trusted to make the modulus honestly. `setup` searches for primes for seconds: it takes a
+ * signal and reports progress.
+ */
+export async function cg04(options?: RsaOptions): Promise<Cg04> {
+  return assemble(cg04Scheme(await loadHybridKit('cg04', options)));
+}

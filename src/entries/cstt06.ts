@@ -1,0 +1,20 @@
+import type { ByLeakedKey, GroupKeys, GroupScheme, Issuer } from '../group/api.js';
+import { assemble } from '../group/assemble.js';
+import { loadRsaKit, type RsaOptions } from '../math/rsa/load-kit.js';
+import { cstt06Scheme } from '../schemes/cstt06.js';
+import { JOINT_LEVELS } from '../schemes/parts/rsa/joint-secret.js';
+
+/** The `cstt06` scheme at one modulus size, on one backend. */
+export type Cstt06 = GroupScheme<GroupKeys, Issuer<ByLeakedKey>>;
+
+/**
+ * The list signature: nobody can open it, and a member has one tag in each scope. Experimental: this form of it has no
+ * published proof.
+ *
+ * Only a key that has leaked can be revoked, which exposes its past signatures. Whoever runs `setup` is trusted to make
+ * the modulus honestly. At 2048 bits, members have about 80 bits of security against the issuer. `setup` searches for
+ * primes for seconds: it takes a signal and reports progress.
+ */
+export async function cstt06(options?: RsaOptions): Promise<Cstt06> {
+  return assemble(cstt06Scheme(await loadRsaKit('cstt06', JOINT_LEVELS, options)));
+}

@@ -7,6 +7,7 @@
 import { concat, EMPTY, toHex } from '../core/bytes.js';
 import { struct } from '../core/codec.js';
 import { fail } from '../core/errors.js';
+import { Recent } from '../core/recent.js';
 import type { Scheme } from '../group/scheme.js';
 import type { G1Point, Scalar, Term } from '../math/groups.js';
 import type { PairingKit } from '../math/kit.js';
@@ -25,14 +26,8 @@ type Signature = Credential & { K?: G1Point };
 const REMEMBERED_SCOPES = 16;
 
 function perScope<T>(make: (scope: Uint8Array) => T): (scope: Uint8Array) => T {
-  const made = new Map<string, T>();
-  return (scope) => {
-    const name = toHex(scope);
-    const value = made.get(name) ?? make(scope);
-    made.set(name, value);
-    if (made.size > REMEMBERED_SCOPES) made.delete(made.keys().next().value as string);
-    return value;
-  };
+  const made = new Recent<T>(REMEMBERED_SCOPES);
+  return (scope) => made.obtain(toHex(scope), () => make(scope));
 }
 
 export function ecdaaScheme(kit: PairingKit): Scheme<LrswGroup, Key, Signature> {

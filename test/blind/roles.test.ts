@@ -44,7 +44,9 @@ describe.each(SETTINGS)('$factory $curve $backend', (setting) => {
     expect(other.verify(publicKey, signature, '', options)).toBe(true);
   });
 
-  test.skipIf(setting.factory === 'blindRsa')('bad points and scalars are refused', async () => {
+  if (setting.factory === 'blindRsa') return;
+
+  test('bad points and scalars are refused', async () => {
     const { scheme, publicKey, secretKey, options, issue } = await setUp(setting);
     const { order, G1 } = await curveOf(setting);
     const { moves, signature } = await issue();
@@ -125,15 +127,6 @@ describe.each(FACTORIES)('%s', (factory) => {
     expect(await codeOf(() => load({ factory, curve: 'bn254', bits: 1024 }))).toBe('invalid-argument');
   });
 
-  test.skipIf(WITH_INFO.includes(factory))('an info is refused unless it is empty', async () => {
-    const { issue, verify } = await setUp({ factory });
-    const { signature } = await issue('abc', { info: '' });
-    expect(verify(signature)).toBe(true);
-    expect(await codeOf(() => issue('abc', { info: 'x' }, {}))).toBe('invalid-argument');
-    expect(await codeOf(() => issue('abc', {}, { info: 'x' }))).toBe('invalid-argument');
-    expect(await codeOf(() => verify(signature, 'abc', { info: 'x' }))).toBe('invalid-argument');
-  });
-
   test('a frame out of order or of another scheme is named, and leaves the open issuance alone', async () => {
     const { scheme, publicKey, options, signer, issue, open, verify } = await setUp({ factory });
     const done = await issue();
@@ -192,6 +185,18 @@ describe.each(FACTORIES)('%s', (factory) => {
     await expect(scheme.keygen({ signal: AbortSignal.abort(offline) })).rejects.toBe(offline);
   });
 });
+
+test.each(FACTORIES.filter((factory) => !WITH_INFO.includes(factory)))(
+  '%s refuses an info unless it is empty',
+  async (factory) => {
+    const { issue, verify } = await setUp({ factory });
+    const { signature } = await issue('abc', { info: '' });
+    expect(verify(signature)).toBe(true);
+    expect(await codeOf(() => issue('abc', { info: 'x' }, {}))).toBe('invalid-argument');
+    expect(await codeOf(() => issue('abc', {}, { info: 'x' }))).toBe('invalid-argument');
+    expect(await codeOf(() => verify(signature, 'abc', { info: 'x' }))).toBe('invalid-argument');
+  },
+);
 
 test('a signature stays valid after its key and info have left the cache', async () => {
   const { scheme, issue, verify } = await setUp({ factory: 'tessaroZhu' });

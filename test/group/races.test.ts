@@ -23,6 +23,25 @@ function rivals({ scheme, issuerKey, store }, seed) {
   return [0, 1].map(() => scheme.issuer(issuerKey, { store: slowStore }));
 }
 
+/** Runs `second` whole before each store call of `first` in turn, and at last after it, each time on a new copy. */
+async function* interruptions(base, first, second) {
+  for (let at = 0, interrupted = true; interrupted; at++) {
+    const group = await base.fork();
+    const { scheme, issuerKey, issuer, store } = group;
+    let calls = 0;
+    let inner: unknown;
+    const held =
+      (method) =>
+      async (...given) => {
+        if (calls++ === at) inner = await second(issuer);
+        return store[method](...given);
+      };
+    const outer = await first(scheme.issuer(issuerKey, { store: { ...store, add: held('add'), get: held('get') } }));
+    interrupted = calls > at;
+    yield { group, outer, inner: interrupted ? inner : await second(issuer) };
+  }
+}
+
 const settled = (promise) => promise.catch((error) => error.code ?? Promise.reject(error));
 const namesOf = async (issuer, wanted) =>
   (await collect(issuer.members())).flatMap(({ name, revoked }) => (revoked === wanted ? name : [])).sort();
@@ -91,48 +110,32 @@ describe.each(SHAPES)('$row.name', ({ row, group: create }) => {
   test('a name that is revoked while it joins is out, wherever the revocation falls', async () => {
     const base = await create();
     const { request, pending } = await base.apply('dave');
+    const issue = (by) => settled(by.issue(request));
+    const revoke = (by) => by.revoke({ names: ['dave'] });
     const outcomes = new Set();
-    // One call runs whole while the other waits before its store call number `at`.
-    for (const waits of ['issue', 'revoke']) {
-      for (let at = 0, interrupted = true; interrupted; at++) {
-        const { scheme, issuerKey, issuer, store, members, catchUp } = await base.fork();
-        const moves = {
-          issue: (by) => settled(by.issue(request)).then((answer) => (moves.answer = answer)),
-          revoke: (by) => by.revoke({ names: ['dave'] }),
-        };
-        const other = () => moves[waits === 'issue' ? 'revoke' : 'issue'](issuer);
-        let calls = 0;
-        const held =
-          (method) =>
-          async (...given) => {
-            if (calls++ === at) await other();
-            return store[method](...given);
-          };
-        await moves[waits](scheme.issuer(issuerKey, { store: { ...store, add: held('add'), get: held('get') } }));
-        interrupted = calls > at;
-        if (!interrupted) await other();
-
-        expect(await namesOf(issuer, false)).toEqual(['alice', 'bob', 'carol']);
-        outcomes.add(typeof moves.answer === 'string' ? moves.answer : 'answered');
-        if (typeof moves.answer === 'string') continue;
-        members.dave = await scheme.finishJoin(pending, moves.answer);
-        expect(await codeOf(() => catchUp('dave', method))).toBe('revoked');
-      }
+    async function check({ scheme, issuer, members, catchUp }, answer) {
+      expect(await namesOf(issuer, false)).toEqual(['alice', 'bob', 'carol']);
+      outcomes.add(typeof answer === 'string' ? answer : 'answered');
+      if (typeof answer === 'string') return;
+      members.dave = await scheme.finishJoin(pending, answer);
+      expect(await codeOf(() => catchUp('dave', method))).toBe('revoked');
     }
+    for await (const { group, outer } of interruptions(base, issue, revoke)) await check(group, outer);
+    for await (const { group, inner } of interruptions(base, revoke, issue)) await check(group, inner);
     expect([...outcomes].sort()).toEqual(['answered', 'invitation']);
   });
 
   if (method !== 'refresh') return;
 
   test('a refresh that races with the revocation is never for the new epoch', async () => {
-    await eachOrder(await create(), async ({ scheme, members }, a, b) => {
-      const [nextKey, ...refreshes] = await Promise.all(
-        [a.revoke({ names: ['alice'] }), a.refresh('alice'), b.refresh('alice')].map(settled),
+    const refresh = (by) => settled(by.refresh('alice'));
+    const revoke = (by) => by.revoke({ names: ['alice'] });
+    const outcomes = new Set();
+    for await (const { group, outer, inner } of interruptions(await create(), refresh, revoke)) {
+      outcomes.add(
+        outer === 'revoked' ? outer : await codeOf(() => group.scheme.updateKey(group.members.alice, inner, outer)),
       );
-      for (const refresh of refreshes.filter((refresh) => refresh !== 'revoked')) {
-        expect(await codeOf(() => scheme.updateKey(members.alice, nextKey, refresh))).toBe('stale-key');
-      }
-      expect(await settled(b.refresh('alice'))).toBe('revoked');
-    });
+    }
+    expect([...outcomes].sort()).toEqual(['revoked', 'stale-key']);
   });
 });

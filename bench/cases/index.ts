@@ -9,7 +9,9 @@ import { SIGNING_CASES } from './pairing-schemes/signing.js';
 import { RSA_CASES } from './rsa.js';
 
 /** The one list of cases that every target runs. */
-export const CASES: Case[] = [...KERNEL_CASES, ...HDMR18_CASES, 
+export const CASES: Case[] = [
+  ...KERNEL_CASES,
+  ...HDMR18_CASES,
   ...SIGNING_CASES,
   ...SCALE_CASES,
   ...RSA_CASES,

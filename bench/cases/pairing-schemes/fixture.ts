@@ -9,6 +9,7 @@ import { loadPairing } from '../../../src/math/load-pairing.js';
 import { bbs04Scheme } from '../../../src/schemes/bbs04.js';
 import { bs04Scheme } from '../../../src/schemes/bs04.js';
 import { ecdaaScheme } from '../../../src/schemes/ecdaa.js';
+import { hdmr18Scheme } from '../../../src/schemes/hdmr18.js';
 import { hlccnScheme } from '../../../src/schemes/hlccn.js';
 import type { Strategy } from '../../../src/schemes/parts/pairing-commitment.js';
 import { ps16Scheme } from '../../../src/schemes/ps16.js';
@@ -19,6 +20,7 @@ export const MESSAGE = '4.216 kW';
 export const CURVES: PairingCurveName[] = ['bls12-381', 'bn254'];
 
 const SCHEMES = {
+  hdmr18: hdmr18Scheme,
   xsgs: xsgsScheme,
   ecdaa: ecdaaScheme,
   bbs04: bbs04Scheme,
@@ -28,7 +30,8 @@ const SCHEMES = {
 };
 
 export type Name = keyof typeof SCHEMES;
-export const NAMES = Object.keys(SCHEMES) as Name[];
+/** The schemes that share their cases. hdmr18 has goals of its own. */
+export const NAMES = (Object.keys(SCHEMES) as Name[]).filter((name) => name !== 'hdmr18');
 export type Api = GroupScheme<GroupKeys & OpenerKeys> & Openable;
 
 /** A group without members, its scheme's equations and its arithmetic. */

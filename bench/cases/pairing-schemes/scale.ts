@@ -17,8 +17,9 @@ const LENGTHS = [0, 100, 1000];
 const SIZES = [1000, 10_000];
 const EPOCHS = 10_000;
 
-const times = <T>(count: number, make: (i: number) => T): T[] => Array.from({ length: count }, (_, i) => make(i));
-const randomScalar = ({ Fr, scalar }: PairingKit): Bytes => Fr.encode(scalar());
+export const times = <T>(count: number, make: (i: number) => T): T[] =>
+  Array.from({ length: count }, (_, i) => make(i));
+export const randomScalar = ({ Fr, scalar }: PairingKit): Bytes => Fr.encode(scalar());
 const randomPoint = <P>(kit: PairingKit, group: CurveGroup<P>): Bytes =>
   kit.scoped(() => group.encode(group.mul(group.base, kit.scalar())));
 
@@ -37,7 +38,7 @@ const scaling = (name: Name, what: string, make: (fixture: () => Promise<Fixture
     backends.includes('wasm') ? Promise.all(make(() => fixtureOf(name, CURVE, 'wasm'))) : [],
 });
 
-function laterKey(
+export function laterKey(
   { equations, groupKey }: Fixture,
   view: Partial<Current['view']>,
   tokens: Uint8Array = EMPTY,
@@ -49,7 +50,7 @@ function laterKey(
 
 const issuerKeyOf = ({ kit, issuerKey }: Fixture) => IssuerKey.decode(kit.wire.readKey('issuer-key', issuerKey));
 
-async function verifyingUnder(fixture: Fixture, groupKey: Bytes, name: string): Promise<Contender> {
+export async function verifyingUnder(fixture: Fixture, groupKey: Bytes, name: string): Promise<Contender> {
   const { scheme } = fixture;
   const signature = scheme.signer(await scheme.updateKey(await fixture.join('ada'), groupKey)).sign(MESSAGE);
   const verifier = scheme.verifier(groupKey);
@@ -65,22 +66,23 @@ const byList = (name: Name, what: string, keyOf: (fixture: Fixture, length: numb
   );
 
 function entryOf(name: Name, kit: PairingKit): Entry {
-  if (name === 'bs04') return { value: randomScalar(kit) };
+  if (name === 'hdmr18' || name === 'bs04') return { value: randomScalar(kit) };
   if (name === 'ps16') return { value: concat(TOKENS.ps16(kit), kit.randomBytes(144)) };
   return { index: kit.randomBytes(32), value: kit.randomBytes(272) };
 }
 
-/** The signer joins last, so a scan tries every entry. The opener has read the registry before it is timed. */
-async function opening(name: Name, fixture: Fixture, size: number): Promise<Contender> {
+/** The signer joins last, so a scan tries every entry. Unless made `anew`, the opener has read the registry before. */
+export async function opening(name: Name, fixture: Fixture, size: number, anew = false): Promise<Contender> {
   const { kit, equations, scheme, store, openerKey } = fixture;
   const books = await Books.open(new Frame(equations), store, issuerKeyOf(fixture));
   for (let i = 1; i < size; i++) await books.register(`member ${i}`, kit.randomBytes(32), entryOf(name, kit));
   const signature = scheme.signer(await fixture.join('ada')).sign(MESSAGE);
-  const opener = scheme.opener(openerKey, { store });
+  const kept = scheme.opener(openerKey, { store });
+  const opener = () => (anew ? scheme.opener(openerKey, { store }) : kept);
   let tried = size;
   return contender({
     name: `wasm: ${size} members`,
-    run: () => opener.open(signature, MESSAGE, { onProgress: ({ done }) => (tried = done) }),
+    run: () => opener().open(signature, MESSAGE, { onProgress: ({ done }) => (tried = done) }),
     check: (opened) => opened.name === 'ada' && tried === size,
   });
 }

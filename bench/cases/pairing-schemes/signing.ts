@@ -15,7 +15,7 @@ const BATCH = 64;
 const USES = 40;
 const POLL = { scope: 'poll' };
 
-type Work = (name: string, fixture: Fixture) => Promise<Contender>;
+export type Work = (name: string, fixture: Fixture) => Promise<Contender>;
 
 const newScopes = (): (() => Context) => {
   let count = 0;
@@ -23,7 +23,7 @@ const newScopes = (): (() => Context) => {
 };
 
 /** `ahead` is the context of the coupons, if there are to be any. */
-const signing =
+export const signing =
   (contexts: () => Context | undefined = () => undefined, ahead?: Context): Work =>
   async (name, { scheme, groupKey, join }) => {
     const [signer, verifier] = [scheme.signer(await join('ada')), scheme.verifier(groupKey)];
@@ -44,7 +44,7 @@ const signing =
  * A coupon takes a hundred times as long to make as to use, so here a few are used again and again. That does the same
  * timed work, and would give away a real key.
  */
-const signingAhead: Work = (name, fixture) => {
+export const signingAhead: Work = (name, fixture) => {
   const { equations } = fixture;
   const signer: typeof equations.signer = (...given) => {
     const commit = equations.signer(...given);
@@ -55,7 +55,7 @@ const signingAhead: Work = (name, fixture) => {
 };
 
 /** A signer that has just been made from its key, as on a page that signs once. */
-const signingOnce: Work = async (name, { scheme, groupKey, join }) => {
+export const signingOnce: Work = async (name, { scheme, groupKey, join }) => {
   const [memberKey, verifier] = [await join('ada'), scheme.verifier(groupKey)];
   return contender({
     name,
@@ -64,7 +64,7 @@ const signingOnce: Work = async (name, { scheme, groupKey, join }) => {
   });
 };
 
-const verifying =
+export const verifying =
   (context?: Context): Work =>
   async (name, { scheme, groupKey, join }) => {
     const [signer, verifier] = [scheme.signer(await join('ada')), scheme.verifier(groupKey)];
@@ -74,11 +74,13 @@ const verifying =
     return contender({ name, run, check: (valid) => valid && !verifier.verify(next(), 'other', context) });
   };
 
-const verifyingMany: Work = async (name, { scheme, groupKey, join }) => {
-  const [signer, verifier] = [scheme.signer(await join('ada')), scheme.verifier(groupKey)];
-  const items = Array.from({ length: BATCH }, () => ({ signature: signer.sign(MESSAGE), message: MESSAGE }));
-  return contender({ name, units: BATCH, run: () => verifier.verifyMany(items), check: (all) => all.every(Boolean) });
-};
+export const verifyingMany =
+  (count: number): Work =>
+  async (name, { scheme, groupKey, join }) => {
+    const [signer, verifier] = [scheme.signer(await join('ada')), scheme.verifier(groupKey)];
+    const items = Array.from({ length: count }, () => ({ signature: signer.sign(MESSAGE), message: MESSAGE }));
+    return contender({ name, units: count, run: () => verifier.verifyMany(items), check: (all) => all.every(Boolean) });
+  };
 
 const hasStrategies = (name: Name): boolean => name !== 'ecdaa' && name !== 'bs04';
 
@@ -143,7 +145,7 @@ function casesOf(name: Name, curve: PairingCurveName): Case[] {
       againstMcl(name, curve, 'sign, new scope', signing(newScopes())),
       againstMcl(name, curve, 'sign, new scope, partial precomputation', signing(newScopes(), {})),
       againstMcl(name, curve, 'verify, known scope', verifying(POLL)),
-      againstMcl(name, curve, `verify, batch of ${BATCH}`, verifyingMany),
+      againstMcl(name, curve, `verify, batch of ${BATCH}`, verifyingMany(BATCH)),
     );
   }
   return cases;

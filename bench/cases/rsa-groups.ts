@@ -5,7 +5,8 @@ import { type Bytes, type GroupScheme, type Issuer, memoryStore } from '../../sr
 import { assemble } from '../../src/group/assemble.js';
 import type { AnyScheme, Gpk } from '../../src/group/scheme.js';
 import type { Arithmetic } from '../../src/math/rsa/arithmetic.js';
-import { GIVEN_PRIMES, type Lengths, rsaKit } from '../../src/math/rsa/kit.js';
+import { type Lengths, rsaKit } from '../../src/math/rsa/kit.js';
+import { PRIME_SOURCE } from '../../src/math/rsa/prime-source.js';
 import { acjtScheme } from '../../src/schemes/acjt.js';
 import { cg04Scheme } from '../../src/schemes/cg04.js';
 import { cstt06Scheme } from '../../src/schemes/cstt06.js';
@@ -40,7 +41,7 @@ export interface Populated {
 /** A group of one member. Below 2048 bits there are no stored primes, and the search is quick. */
 export async function populate(scheme: GroupScheme, bits: number): Promise<Populated> {
   const primes = (STORED as Record<string, string[]>)[`rsa-${bits}`]?.slice(0, 2).map((prime) => hexToBytes(prime));
-  const options = { store: memoryStore(), [GIVEN_PRIMES]: primes };
+  const options = { store: memoryStore(), [PRIME_SOURCE]: async () => primes };
   const { groupKey, issuerKey } = await scheme.setup(options);
   const issuer = scheme.issuer(issuerKey, options);
   const { request, pending } = await scheme.requestJoin(groupKey, await issuer.invite('first'));

@@ -2,7 +2,7 @@
 import { attempt } from './errors.js';
 
 /** Signatures that share one batch equation. More gain little, and make a bad one dearer to find. */
-const BATCH_SIZE = 256;
+export const BATCH_SIZE = 256;
 
 /** Applies `verify` to one batch after another, and joins the verdicts. */
 export function inBatches<T>(items: readonly T[], verify: (batch: T[]) => boolean[], size = BATCH_SIZE): boolean[] {

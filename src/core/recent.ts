@@ -4,6 +4,11 @@ export class Recent<T> {
 
   constructor(readonly capacity = Number.POSITIVE_INFINITY) {}
 
+  /** Whether the entry is there. Asking does not count as a use. */
+  has(key: string): boolean {
+    return this.#entries.has(key);
+  }
+
   get(key: string): T | undefined {
     const value = this.#entries.get(key);
     return value === undefined ? undefined : this.set(key, value);

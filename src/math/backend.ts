@@ -13,13 +13,19 @@ export interface Backends<T> {
   js(): Promise<T>;
 }
 
-function moduleFor(name: string, modules: Options['modules']): WebAssembly.Module | undefined {
+/** A copy of the `modules` option, or `undefined` where there is no wasm to use it. */
+export function modulesOf(modules: Options['modules']): Options['modules'] {
   if (modules === undefined || typeof WebAssembly === 'undefined') return undefined;
   if (!Array.isArray(modules) || !modules.every((module) => module instanceof WebAssembly.Module)) {
     fail('invalid-argument', "modules must be an array of WebAssembly.Module, imported from 'veilsig/wasm/*.wasm'");
   }
-  return modules.find((module) => WebAssembly.Module.exports(module).some((item) => item.name === `veilsig:${name}`));
+  return [...modules];
 }
+
+const moduleFor = (name: string, modules: Options['modules']): WebAssembly.Module | undefined =>
+  modulesOf(modules)?.find((module) =>
+    WebAssembly.Module.exports(module).some((item) => item.name === `veilsig:${name}`),
+  );
 
 /** Returns the loader of one kernel. Concurrent and later calls share an instance; a failure is not remembered. */
 export function backendLoader<T>(backends: Backends<T>): (options: Options) => Promise<T> {

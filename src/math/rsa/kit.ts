@@ -10,6 +10,7 @@ import type { Arithmetic, Int } from './arithmetic.js';
 import { Factored } from './factored.js';
 import { type Element, RsaGroup } from './group.js';
 import { bytesFor, compare, powerOfTwo, randomBits, resize, setBit, ZERO } from './integers.js';
+import { PRIME_SOURCE, type PrimeSource } from './prime-source.js';
 import { certificatePrime, safePrime } from './primes.js';
 import { scoped, temporary } from './scratch.js';
 
@@ -40,9 +41,6 @@ export interface Witness extends Interval {
   respond(r: Int, c: Int, w: Int): Int;
   readonly response: Sized<Int>;
 }
-
-/** The key under which `setup`'s options may hold two safe primes that were found elsewhere. No entry exports it. */
-export const GIVEN_PRIMES: unique symbol = /* @__PURE__ */ Symbol('primes');
 
 export interface RsaKit<L extends Lengths = Lengths> extends Suite, Engine {
   readonly Z: Arithmetic;
@@ -109,9 +107,7 @@ export function rsaKit<L extends Lengths>(Z: Arithmetic, suite: Suite, lengths: 
   async function twoSafePrimes(pacer: Pacer): Promise<Int[]> {
     let tested = 0;
     const searcher = { Z, random, pacer, onTest: () => pacer.step(++tested) };
-    const p = await safePrime(searcher, ln / 2);
-    const q = await safePrime(searcher, ln / 2);
-    return compare(p, q) ? [p, q] : fail('unavailable', 'the random generator repeats itself: it gave one prime twice');
+    return [await safePrime(searcher, ln / 2), await safePrime(searcher, ln / 2)];
   }
 
   return {
@@ -133,7 +129,9 @@ export function rsaKit<L extends Lengths>(Z: Arithmetic, suite: Suite, lengths: 
     less: (r, a, b) => Z.mulSub(r, a, b, r.length),
 
     async newModulus(options, pacer) {
-      const [p, q] = (options as { [GIVEN_PRIMES]?: Int[] })[GIVEN_PRIMES] ?? (await twoSafePrimes(pacer));
+      const source = (options as { [PRIME_SOURCE]?: PrimeSource })[PRIME_SOURCE];
+      const [p, q] = await (source?.(ln / 2) ?? twoSafePrimes(pacer));
+      if (!compare(p, q)) fail('unavailable', 'the random generator repeats itself: it gave one prime twice');
       return { n: times(p, q), factors: concat(p, q) };
     },
     newExponent: (pacer, twin) => certificatePrime({ Z, random, pacer }, lE, le, twin),

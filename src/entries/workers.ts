@@ -1,0 +1,2 @@
+export type { Pool, PoolOptions, PoolWorker } from '../workers/api.js';
+export { createPool } from '../workers/pool.js';

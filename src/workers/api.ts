@@ -1,0 +1,59 @@
+// The public types of the pool.
+import type { Bytes } from '../core/bytes.js';
+import type { Encoded } from '../core/input.js';
+import type { Message } from '../core/message.js';
+import type { Options } from '../core/options.js';
+import type { Task } from '../core/task.js';
+import type { Context, GroupKeys, LocalRevocation, Opener, SetupOptions, Signed } from '../group/api.js';
+import type { Store } from '../stores/store.js';
+
+/** A `Worker` of the web or of `node:worker_threads`. */
+export interface PoolWorker {
+  postMessage(message: unknown): void;
+  terminate(): unknown;
+}
+
+/** Options of `createPool`. `backend` and `modules` apply in the workers. */
+export interface PoolOptions extends Pick<Options, 'backend' | 'modules'> {
+  /** The most workers that run. Each starts when it is first needed. Default: one per core, up to 8. */
+  size?: number;
+  /** How many calls may be unfinished beyond one per worker. A further call throws `busy`. Default: 1024. */
+  maxQueue?: number;
+  /**
+   * How long a worker with a task may stay silent before it counts as dead. By default it has 20 seconds to start, and
+   * then no limit, except a minute where its end would go unseen: in a page that is not a secure context.
+   */
+  timeoutMs?: number;
+  /** Makes a new worker whose script is `import 'veilsig/worker'`, for bundlers and policies that need it. */
+  worker?(): PoolWorker;
+}
+
+/** Runs group signatures off the calling thread. Each key says which scheme and suite it is for. */
+export interface Pool {
+  /** The most workers that run. */
+  readonly size: number;
+  /** `scheme.setup(options)` with an opener who made their own key. */
+  setup<Setup extends SetupOptions>(
+    scheme: { openerKeygen(): unknown; setup(options: Setup): unknown },
+    options: Setup & { opener: Encoded },
+  ): Promise<GroupKeys>;
+  /** `scheme.setup(options)`, with any search for primes spread over the workers. */
+  setup<Keys, Setup extends SetupOptions>(
+    scheme: { setup(options: Setup): Promise<Keys> },
+    options: NoInfer<Setup>,
+  ): Promise<Keys>;
+  /** A signer's `sign`, in one worker. */
+  sign(memberKey: Encoded, message: Message, options?: Context & Pick<Task, 'signal'>): Promise<Bytes>;
+  /** A verifier's `verifyMany`, split over the workers. Progress counts signatures. */
+  verifyMany(groupKey: Encoded, items: Iterable<Signed>, options?: LocalRevocation & Task): Promise<boolean[]>;
+  /** An opener's `open`, with any search through the members split over the workers. Only this thread uses the store. */
+  open(
+    openerKey: Encoded,
+    books: { store: Pick<Store, 'get' | 'list'> },
+    signature: Encoded,
+    message: Message,
+    options?: Context & Task,
+  ): ReturnType<Opener['open']>;
+  /** Ends the workers, and with them the keys that they hold. Unfinished and later calls throw `unavailable`. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,35 @@
+// Threads as the web and Node offer them. Node's modules are asked for at run time, so a bundler sees no import.
+import type { PoolWorker } from './api.js';
+
+export interface NodePort {
+  postMessage(message: unknown): void;
+  on(event: string, listener: (value: never) => void): unknown;
+}
+
+export interface NodeWorker extends NodePort, PoolWorker {
+  ref(): void;
+  unref(): void;
+}
+
+interface Builtins {
+  'node:os': { availableParallelism?(): number };
+  'node:worker_threads': {
+    Worker: new (url: URL, options: { execArgv: string[] }) => NodeWorker;
+    parentPort: NodePort | null;
+  };
+}
+
+interface Host {
+  process?: { getBuiltinModule?<Name extends keyof Builtins>(name: Name): Builtins[Name] | undefined };
+}
+
+export function builtin<Name extends keyof Builtins>(name: Name): Builtins[Name] | undefined {
+  try {
+    return (globalThis as Host).process?.getBuiltinModule?.(name);
+  } catch {
+    return undefined; // a stand-in for `process` whose functions throw
+  }
+}
+
+export const cores = (): number =>
+  builtin('node:os')?.availableParallelism?.() ?? globalThis.navigator?.hardwareConcurrency ?? 2;

@@ -1,0 +1,86 @@
+// The work itself, inside a worker, through the schemes' public API.
+import { fail } from '../core/errors.js';
+import { decodeHeader, type SchemeName, type SuiteName } from '../core/header.js';
+import { Digest, type Message } from '../core/message.js';
+import { systemRandom } from '../core/random.js';
+import { Recent } from '../core/recent.js';
+import { Pacer, type Task } from '../core/task.js';
+import type { GroupScheme, Openable, Opener, Signer, Verifier } from '../group/api.js';
+import type { ReadableStore } from '../stores/store.js';
+import { type EngineOptions, KEPT_ROLES, type RoleSource, type Statement, type ToWorker } from './protocol.js';
+
+type Scheme = Pick<GroupScheme, 'signer' | 'verifier'> & Partial<Openable>;
+
+const FACTORIES: Partial<Record<SchemeName, (options: object) => Promise<Scheme>>> = {
+  hdmr18: async (options) => (await import('../entries/hdmr18.js')).hdmr18(options),
+  bbs04: async (options) => (await import('../entries/bbs04.js')).bbs04(options),
+  bs04: async (options) => (await import('../entries/bs04.js')).bs04(options),
+  xsgs: async (options) => (await import('../entries/xsgs.js')).xsgs(options),
+  hlccn: async (options) => (await import('../entries/hlccn.js')).hlccn(options),
+  ps16: async (options) => (await import('../entries/ps16.js')).ps16(options),
+  ecdaa: async (options) => (await import('../entries/ecdaa.js')).ecdaa(options),
+  acjt: async (options) => (await import('../entries/acjt.js')).acjt(options),
+  cstt06: async (options) => (await import('../entries/cstt06.js')).cstt06(options),
+  imsty06: async (options) => (await import('../entries/imsty06.js')).imsty06(options),
+  cg04: async (options) => (await import('../entries/cg04.js')).cg04(options),
+};
+
+const suiteOption = (suite: SuiteName): object =>
+  suite.startsWith('rsa-') ? { bits: Number(suite.slice('rsa-'.length)) } : { curve: suite };
+
+const messageOf = ({ message, hashed }: Statement): Message => (hashed ? new Digest(message.slice()) : message);
+
+/** Returns what does one job. It keeps schemes and decoded roles from one job to the next. */
+export function jobRunner(store: ReadableStore): (job: ToWorker & { type: 'job' }, task: Task) => Promise<unknown> {
+  const schemes = new Recent<Scheme>();
+  const roles = new Recent<{ source: RoleSource; made?: unknown }>(KEPT_ROLES);
+  let engine: EngineOptions | undefined;
+
+  async function schemeOf(key: Uint8Array): Promise<Scheme> {
+    const { scheme, suite } = decodeHeader(key);
+    const factory =
+      FACTORIES[scheme] ?? fail('wrong-scheme', `the pool runs group signatures, and this key is for ${scheme}`);
+    const name = `${scheme}/${suite}`;
+    return schemes.get(name) ?? schemes.set(name, await factory({ ...engine, ...suiteOption(suite) }));
+  }
+
+  return async ({ work, role: name, source, engine: given }, task) => {
+    // Modules arrive as new objects with each job, and each would get an instance of its own.
+    engine ??= given;
+
+    async function role<T>(make: (scheme: Scheme, source: RoleSource) => T): Promise<T> {
+      const kept = roles.obtain(name as string, () => ({ source: source as RoleSource }));
+      kept.made ??= make(await schemeOf(kept.source.key), kept.source);
+      return kept.made as T;
+    }
+
+    switch (work.kind) {
+      case 'sign': {
+        const signer = await role<Signer>((scheme, { key }) => scheme.signer(key));
+        return signer.sign(messageOf(work.statement), work.statement);
+      }
+      case 'verify': {
+        const verifier = await role<Verifier>((scheme, local) => scheme.verifier(local.key, local));
+        return verifier.verifyMany(work.items.map((item) => ({ ...item, message: messageOf(item) })));
+      }
+      case 'open': {
+        const opener = await role<Opener>(
+          (scheme, { key }) =>
+            scheme.opener?.(key, { store }) ??
+            fail('wrong-scheme', `nobody can open the signatures of ${decodeHeader(key).scheme}`),
+        );
+        return opener.open(work.item.signature, messageOf(work.item), { ...task, scope: work.item.scope });
+      }
+      case 'prime': {
+        const [{ loadArithmetic }, { safePrime }] = await Promise.all([
+          import('../math/rsa/load.js'),
+          import('../math/rsa/primes.js'),
+        ]);
+        const pacer = new Pacer(task);
+        let tested = 0;
+        const Z = await loadArithmetic(engine);
+        return safePrime({ Z, random: systemRandom, pacer, onTest: () => pacer.step(++tested) }, work.bits);
+      }
+    }
+  };
+}

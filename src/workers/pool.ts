@@ -1,0 +1,128 @@
+import { EMPTY } from '../core/bytes.js';
+import { fail, VeilsigError } from '../core/errors.js';
+import { choiceOf, describe, integerOf, iterableOf, optionsOf, viewOf } from '../core/input.js';
+import { Pacer, type Task } from '../core/task.js';
+import { bytesOf } from '../core/text.js';
+import type { SetupOptions } from '../group/api.js';
+import { modulesOf } from '../math/backend.js';
+import { PRIME_SOURCE, type PrimeSource } from '../math/rsa/prime-source.js';
+import { readableStoreOf } from '../stores/store.js';
+import type { Pool, PoolOptions } from './api.js';
+import { Roles, statementOf } from './arguments.js';
+import { type Call, Crew, type CrewOptions } from './crew.js';
+import { cores } from './host.js';
+import { spawn } from './spawn.js';
+import { openInShares, searchTwoPrimes, type Team, verifyInParts } from './split.js';
+
+const MOST_BY_DEFAULT = 8;
+const MOST_WORKERS = 256;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+function settingsOf(given: PoolOptions | undefined): CrewOptions & { maxQueue: number } {
+  const options = optionsOf(given, 'the options');
+  const { size = Math.min(cores(), MOST_BY_DEFAULT), maxQueue = 1024, timeoutMs, worker = spawn } = options;
+  if (typeof worker !== 'function') {
+    fail('invalid-argument', `worker must be a function that makes a new Worker, not ${describe(worker)}`);
+  }
+  return {
+    worker,
+    size: integerOf(size, 'size', 1, MOST_WORKERS),
+    maxQueue: integerOf(maxQueue, 'maxQueue', 0),
+    timeoutMs: timeoutMs === undefined ? undefined : integerOf(timeoutMs, 'timeoutMs', 1, LONGEST_TIMER_MS),
+    engine: {
+      backend: choiceOf(options.backend, ['auto', 'wasm', 'js'], 'backend'),
+      modules: modulesOf(options.modules),
+    },
+  };
+}
+
+const closedError = (): VeilsigError => new VeilsigError('unavailable', 'the pool is closed: create another');
+
+/** Makes a pool of workers. They start when they are first needed, and idle ones never keep a process alive. */
+export async function createPool(options?: PoolOptions): Promise<Pool> {
+  const settings = settingsOf(options);
+  const { size, maxQueue } = settings;
+  const crew = new Crew(settings);
+  const roles = new Roles();
+  const calls = new Set<Call>();
+  let closing: Promise<void> | undefined;
+
+  /** Admits a call and runs its body. However the call ends, its other jobs end with it. */
+  function perform<T>(task: Task, body: (team: Team) => Promise<T>): Promise<T> {
+    if (closing) throw closedError();
+    const pacer = new Pacer(task);
+    if (calls.size >= size + maxQueue) {
+      fail('busy', `the pool has ${calls.size} unfinished calls: try again later, or raise maxQueue`);
+    }
+    const { signal } = task;
+    return new Promise((resolve, reject) => {
+      const ending =
+        <V>(settle: (value: V) => void) =>
+        (value: V): void => {
+          if (call.over) return;
+          call.over = true;
+          calls.delete(call);
+          signal?.removeEventListener('abort', abort);
+          crew.dismiss(call);
+          settle(value);
+        };
+      const call: Call = { over: false, fail: ending(reject) };
+      const abort = (): void => call.fail(signal?.reason);
+      signal?.addEventListener('abort', abort);
+      calls.add(call);
+      const start = async (): Promise<T> => body({ size, call, pacer, run: (job) => crew.run(call, job) });
+      start().then(ending(resolve), call.fail);
+    });
+  }
+
+  return {
+    size,
+
+    async setup<Keys>(scheme: { setup(options: SetupOptions): unknown }, given: SetupOptions) {
+      if (closing) throw closedError();
+      if (typeof scheme?.setup !== 'function') {
+        fail('invalid-argument', `setup takes a scheme, as from await cg04(), not ${describe(scheme)}`);
+      }
+      const task = { ...optionsOf(given, 'the options') } as SetupOptions;
+      const search: PrimeSource = (bits) => perform(task, (team) => searchTwoPrimes(team, bits));
+      return scheme.setup(Object.assign({ [PRIME_SOURCE]: search }, task)) as Keys;
+    },
+
+    sign: async (memberKey, message, given) =>
+      perform(optionsOf(given, 'the options'), ({ run }) =>
+        run({
+          role: roles.of('member key', memberKey),
+          work: { kind: 'sign', statement: statementOf(message, given) },
+        }),
+      ),
+
+    async verifyMany(groupKey, items, given) {
+      const local = optionsOf(given, 'the options');
+      return perform(local, (team) => {
+        const role = roles.of('group key', groupKey, local);
+        const copies = Array.from(iterableOf(items, 'the items'), (item) => {
+          const { signature, message } = optionsOf(item, 'each item, as in { signature, message },');
+          const copy = typeof signature === 'string' ? signature : (viewOf(signature)?.slice() ?? EMPTY);
+          return { ...statementOf(message, item), signature: copy };
+        });
+        return verifyInParts(team, role, copies);
+      });
+    },
+
+    open: async (openerKey, books, signature, message, given) =>
+      perform(optionsOf(given, 'the options'), (team) => {
+        const { store } = optionsOf(books, 'the second argument, as in { store },');
+        const readable = readableStoreOf(store);
+        const copy = typeof signature === 'string' ? signature : bytesOf(signature, 'signature').slice();
+        const item = { ...statementOf(message, given), signature: copy };
+        return openInShares(team, roles.of('opener key', openerKey, { store }), readable, item);
+      }),
+
+    close() {
+      for (const call of calls) call.fail(closedError());
+      roles.clear();
+      closing ??= crew.close();
+      return closing;
+    },
+  };
+}

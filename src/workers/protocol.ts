@@ -1,0 +1,57 @@
+// What passes between the pool and a worker. A worker has one job at a time.
+import { blob, list, struct } from '../core/codec.js';
+import type { ErrorCode } from '../core/errors.js';
+import type { Options } from '../core/options.js';
+
+/** How many roles a worker keeps decoded. The pool mirrors each worker's cache, and sends only what that lacks. */
+export const KEPT_ROLES = 32;
+
+export type EngineOptions = Pick<Options, 'backend' | 'modules'>;
+
+/** What a signer, verifier or opener is made from. */
+export interface RoleSource {
+  key: Uint8Array;
+  blockedTags?: string[];
+  leakedKeys?: Uint8Array[];
+}
+
+/** A message and its scope. `hashed` says that `message` holds a `Digest`'s bytes. */
+export interface Statement {
+  message: Uint8Array;
+  hashed: boolean;
+  scope: Uint8Array | undefined;
+}
+
+export interface SignedStatement extends Statement {
+  signature: Uint8Array | string;
+}
+
+export type Work =
+  | { kind: 'sign'; statement: Statement }
+  | { kind: 'verify'; items: SignedStatement[] }
+  | { kind: 'open'; item: SignedStatement }
+  | { kind: 'prime'; bits: number };
+
+/** A worker's read of the caller's store. A listing comes in numbered pages, and `undefined` follows the last. */
+export type Read = { method: 'get'; key: string } | { method: 'list'; prefix: string; page: number };
+
+/** The values of a page travel as one array, since cloning many small ones takes longer than searching them. */
+export const PageValues = /* @__PURE__ */ struct({ values: list(blob) });
+export interface Page {
+  keys: string[];
+  values: Uint8Array;
+}
+
+export type ToWorker =
+  | { type: 'job'; work: Work; engine: EngineOptions; role?: string; source?: RoleSource }
+  | { type: 'answer'; read: number; value: unknown }
+  | { type: 'stop' };
+
+export type FromWorker =
+  /** `lock` names a Web Lock that the worker holds for as long as it lives. */
+  | { type: 'ready'; lock: string | undefined }
+  | { type: 'read'; read: number; request: Read }
+  | { type: 'progress'; done: number; total?: number }
+  | { type: 'done'; result: unknown }
+  /** Without a code the failure is none of the library's own, and the worker's state is in doubt. */
+  | { type: 'failed'; code: ErrorCode | undefined; message: string };

@@ -1,0 +1,86 @@
+// How each kind of work is split into jobs, and how their results are joined.
+import { BATCH_SIZE } from '../core/batch.js';
+import type { Bytes } from '../core/bytes.js';
+import { VeilsigError } from '../core/errors.js';
+import { decodeHeader, type SchemeName } from '../core/header.js';
+import type { Pacer } from '../core/task.js';
+import type { Opener } from '../group/api.js';
+import type { ReadableStore } from '../stores/store.js';
+import type { Role } from './arguments.js';
+import type { Call, Job } from './crew.js';
+import type { SignedStatement } from './protocol.js';
+import { shareStore } from './shares.js';
+
+/** What one call works with. */
+export interface Team {
+  size: number;
+  call: Call;
+  pacer: Pacer;
+  run<T>(job: Job): Promise<T>;
+}
+
+type Opened = Awaited<ReturnType<Opener['open']>>;
+
+/** The schemes whose opener tries every member. The others look the signer up, which leaves nothing to split. */
+const SEARCHING: readonly SchemeName[] = ['hdmr18', 'bs04', 'ps16'];
+
+const sum = (numbers: number[]): number => numbers.reduce((a, b) => a + b, 0);
+
+/** Equal parts of at most one batch, as many for each worker. With no items, one job still checks the key. */
+export async function verifyInParts(team: Team, role: Role, items: SignedStatement[]): Promise<boolean[]> {
+  const { size, pacer, call, run } = team;
+  const total = items.length;
+  const parts = Math.max(1, Math.min(total, size * Math.ceil(total / size / BATCH_SIZE)));
+  const edge = (part: number): number => Math.floor((part * total) / parts);
+  let done = 0;
+  const verdicts = Array.from({ length: parts }, async (_, part) => {
+    const some = await run<boolean[]>({
+      role,
+      work: { kind: 'verify', items: items.slice(edge(part), edge(part + 1)) },
+    });
+    done += some.length;
+    if (!call.over) pacer.report(done, total);
+    return some;
+  });
+  return (await Promise.all(verdicts)).flat();
+}
+
+/** Each worker opens against one share of the registry. The signer is unknown only if no share knows them. */
+export function openInShares(team: Team, role: Role, store: ReadableStore, item: SignedStatement): Promise<Opened> {
+  const shares = SEARCHING.includes(decodeHeader(role.source.key).scheme) ? team.size : 1;
+  const read = shareStore(store, shares, team.call);
+  const tried = new Array<number>(shares).fill(0);
+  const totals = new Array<number>(shares).fill(Number.NaN);
+  let searching = shares;
+
+  return new Promise((resolve, reject) => {
+    for (let share = 0; share < shares; share++) {
+      const job: Job = {
+        role: { name: `${role.name}/${share}`, source: role.source },
+        work: { kind: 'open', item },
+        read: (request) => read(share, request),
+        onProgress(done, total = Number.NaN) {
+          [tried[share], totals[share]] = [done, total];
+          team.pacer.report(sum(tried), sum(totals) || undefined);
+        },
+      };
+      team.run<Opened>(job).then(resolve, (error) => {
+        totals[share] = tried[share];
+        if (!(error instanceof VeilsigError && error.code === 'unknown-member') || --searching === 0) reject(error);
+      });
+    }
+  });
+}
+
+/** Every worker searches from starts of its own, until two safe primes are found. Progress counts the candidates. */
+export function searchTwoPrimes({ size, pacer, run }: Team, bits: number): Promise<Bytes[]> {
+  const found: Bytes[] = [];
+  let tested = 0;
+  return new Promise((resolve, reject) => {
+    const search = (): void => {
+      const job: Job = { work: { kind: 'prime', bits }, onProgress: () => pacer.report(++tested) };
+      run<Bytes>(job).then((prime) => (found.push(prime) < 2 ? search() : resolve(found.slice(0, 2))), reject);
+    };
+    for (let i = 0; i < size; i++) search();
+  });
+}

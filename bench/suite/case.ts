@@ -38,6 +38,14 @@ export interface Case {
   nodeOnly?: boolean;
 }
 
+/** The first moments of a program. Each backend starts in a thread that has run nothing yet. */
+export interface ColdCase extends Omit<Case, 'prepare'> {
+  /** Makes the keys, in another thread. */
+  input(): Promise<string>;
+  /** Timed once, as the load. Then each of the contender's first runs is timed. */
+  start(backend: Backend, input: string): Promise<Contender>;
+}
+
 export type Backend = 'wasm' | 'js';
 
 /** Lets `check` see the type of what `run` returns. */
@@ -58,3 +66,6 @@ export function cycle<T>(items: readonly T[]): () => T {
   let next = 0;
   return () => items[next++ % items.length];
 }
+
+/** False where the JIT is off. A case then leaves out the peers that are built on wasm. */
+export const hasWasm = (): boolean => typeof WebAssembly !== 'undefined';

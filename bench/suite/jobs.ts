@@ -1,0 +1,154 @@
+// The work of one thread. Each job gets a fresh one, so that no case inherits another's heap or JIT feedback.
+import type { Backend, Case, ColdCase, Contender } from './case.js';
+import { type Batches, type Budget, batch, calibrate, measure } from './measure.js';
+import { type CaseInfo, idOf, infoOf, type Plan, select } from './plan.js';
+import { type Environment, probe } from './probe.js';
+
+interface Work {
+  id: string;
+  backends: Backend[];
+  names?: string[];
+  budget: Budget;
+}
+
+export type Job =
+  | { kind: 'survey'; plan: Plan }
+  | ({ kind: 'time' } & Work)
+  | ({ kind: 'gc' | 'energy'; windowMs: number } & Work)
+  | { kind: 'input'; id: string }
+  | { kind: 'cold'; id: string; backend: Backend; input: string };
+
+export interface Replies {
+  survey: { environment: Environment; cases: CaseInfo[] };
+  time: ({ name: string } & Batches)[];
+  gc: null;
+  energy: null;
+  input: string;
+  cold: { loadMs: number; runsMs: number[] };
+}
+
+/** What the collector did during a window. */
+export interface Collected {
+  pausesMs: number[];
+  /** The bytes allocated, or why they are not known. */
+  bytes: number | string;
+}
+
+/** A stretch in which one contender did `units` operations and nothing else ran. */
+export interface GcWindow {
+  type: 'gc';
+  id: string;
+  contender: string;
+  units: number;
+  /** The thread leaves the marks `<mark> start` and `<mark> end`. */
+  mark: string;
+  /** In milliseconds since 1970. */
+  from: number;
+  to: number;
+  /** Where the thread can see its own collector. */
+  collected?: Collected;
+}
+
+/** The thread now starts to idle, starts `units` operations, or has ended them. */
+export interface EnergyEdge {
+  type: 'energy';
+  id: string;
+  contender: string;
+  units: number;
+  edge: 'idle' | 'start' | 'end';
+}
+
+export type Note = GcWindow | EnergyEdge;
+export type Message = { note: Note } | { reply: Replies[Job['kind']] } | { error: string };
+
+export interface Host {
+  cases: readonly (Case | ColdCase)[];
+  onNode: boolean;
+  send(message: Message): void;
+  /** Starts to watch the collector, and returns the function that stops. */
+  watchHeap?(): () => Collected;
+}
+
+const COLD_RUNS = 100;
+const ENERGY_ROUNDS = 2;
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+async function coldStart(spec: ColdCase, backend: Backend, input: string): Promise<Replies['cold']> {
+  const start = performance.now();
+  const contender = await spec.start(backend, input);
+  const loadMs = performance.now() - start;
+  const [runsMs, results]: [number[], unknown[]] = [[], []];
+  while (runsMs.length < COLD_RUNS) {
+    const before = performance.now();
+    results.push(await contender.run());
+    runsMs.push(performance.now() - before);
+  }
+  // A check would warm the code up, so checks come last.
+  for (const result of [results[0], results.at(-1)]) {
+    if (!(await contender.check(result))) throw new Error(`${contender.name} gave a wrong result`);
+  }
+  return { loadMs, runsMs };
+}
+
+async function gcWindow(host: Host, id: string, contender: Contender, runs: number): Promise<void> {
+  const mark = `${id} ${contender.name}`;
+  const units = runs * (contender.units ?? 1);
+  const window: GcWindow = { type: 'gc', id, contender: contender.name, units, mark, from: 0, to: 0 };
+  let stop: (() => Collected) | undefined;
+  // Where `gc` is exposed, a collection on each side shows the size of the heap there.
+  await batch(contender, runs, (at) => {
+    if (at === 'start') {
+      globalThis.gc?.();
+      window.from = Date.now();
+      performance.mark(`${mark} start`);
+      stop = host.watchHeap?.();
+    } else {
+      window.collected = stop?.();
+      performance.mark(`${mark} end`);
+      window.to = Date.now();
+      globalThis.gc?.();
+    }
+  });
+  host.send({ note: window });
+}
+
+async function energyWindows(host: Host, id: string, contender: Contender, runs: number, ms: number): Promise<void> {
+  const announce = (edge: EnergyEdge['edge']): void =>
+    host.send({ note: { type: 'energy', id, contender: contender.name, units: runs * (contender.units ?? 1), edge } });
+  for (let round = 0; round < ENERGY_ROUNDS; round++) {
+    await contender.before?.(runs);
+    announce('idle');
+    await new Promise((resolve) => setTimeout(resolve, ms));
+    await batch({ ...contender, before: undefined }, runs, announce);
+  }
+}
+
+async function perform(job: Job, host: Host): Promise<Replies[Job['kind']]> {
+  if (job.kind === 'survey') {
+    return { environment: await probe(), cases: select(host.cases.map(infoOf), job.plan, host.onNode) };
+  }
+  const spec = host.cases.find((candidate) => idOf(candidate) === job.id);
+  if (job.kind === 'input') return (spec as ColdCase).input();
+  if (job.kind === 'cold') return coldStart(spec as ColdCase, job.backend, job.input);
+  const contenders = (await (spec as Case).prepare(job.backends)).filter(
+    ({ name }) => job.names?.includes(name) ?? true,
+  );
+  if (job.kind === 'time') {
+    return (await measure(contenders, job.budget)).map((batches, i) => ({ name: contenders[i].name, ...batches }));
+  }
+  for (const contender of contenders) {
+    const { runs, elapsed, cost } = await calibrate(contender, job.budget);
+    const filling = Math.ceil((runs * job.windowMs) / (contender.before ? cost : elapsed));
+    if (job.kind === 'gc') await gcWindow(host, job.id, contender, filling);
+    else await energyWindows(host, job.id, contender, filling, job.windowMs);
+  }
+  return null;
+}
+
+/** Does a job, and sends its notes and then its reply or its error. */
+export const serve = (job: Job, host: Host): Promise<void> =>
+  perform(job, host).then(
+    (reply) => host.send({ reply }),
+    (error) => host.send({ error: messageOf(error) }),
+  );

@@ -1,0 +1,75 @@
+// What to run. A plan is plain JSON, so that it can travel to any page.
+import type { Backend, Case, ColdCase, Goal } from './case.js';
+import type { Budget } from './measure.js';
+
+export interface Plan {
+  /** A regular expression, tried on `<name> <suite>`. */
+  filter?: string;
+  /** Default: both. `wasm` is dropped where the engine has none. */
+  backends?: Backend[];
+  /** Short batches and no slow cases. Without a filter, also the headline cases alone. */
+  quick?: boolean;
+  /** Only the cases that have goals, and only the contenders that those name. */
+  goalsOnly?: boolean;
+  /** The kind of target whose goals are judged. Without it, their ratios come with no verdict. */
+  goalsOn?: Goal['on'];
+  /** Multiplies the time given to each contender. Default: 1. */
+  effort?: number;
+  /** The longest that one case may take. Default: five minutes. */
+  timeoutMs?: number;
+  /** Default: `time`. The other passes only announce their windows, for a driver that holds an instrument. */
+  pass?: 'time' | 'gc' | 'energy';
+  /** The length of those windows. */
+  windowMs?: number;
+}
+
+/** A case without its code. */
+export interface CaseInfo {
+  name: string;
+  suite: string;
+  goals: Goal[];
+  cold: boolean;
+  slow: boolean;
+  nodeOnly: boolean;
+}
+
+export const DEFAULT_TIMEOUT_MS = 300_000;
+
+const HEADLINE = /^[^/]+\/(sign|verify) bls12-381$|^field\/|^hdmr18\/cold start/;
+
+export const idOf = ({ name, suite }: { name: string; suite: string }): string => `${name} ${suite}`;
+
+export function infoOf(spec: Case | ColdCase): CaseInfo {
+  const { name, suite, goals = [], slow = false, nodeOnly = false } = spec;
+  return { name, suite, goals, cold: 'input' in spec, slow, nodeOnly };
+}
+
+export const applies = (goal: Goal, { goalsOn }: Plan): boolean =>
+  goalsOn !== undefined && (goal.on ?? goalsOn) === goalsOn;
+
+const goalsIn = ({ goals }: CaseInfo, plan: Plan): Goal[] =>
+  goals.filter((goal) => !plan.goalsOn || applies(goal, plan));
+
+export function select(cases: readonly CaseInfo[], plan: Plan, onNode: boolean): CaseInfo[] {
+  const filter = plan.filter === undefined && plan.quick && !plan.goalsOnly ? HEADLINE : new RegExp(plan.filter ?? '');
+  return cases.filter(
+    (info) =>
+      filter.test(idOf(info)) &&
+      (onNode || !info.nodeOnly) &&
+      !(plan.quick && info.slow) &&
+      !(plan.goalsOnly && goalsIn(info, plan).length === 0),
+  );
+}
+
+/** The contenders that a plan keeps of a case, if it does not keep all. */
+export const namesFor = (info: CaseInfo, plan: Plan): string[] | undefined =>
+  plan.goalsOnly ? goalsIn(info, plan).flatMap(({ ours = 'wasm', peer }) => [ours, peer]) : undefined;
+
+/** `wasm` for `wasm` and `wasm: …`, likewise `js`, and nothing for a peer. */
+export const backendOf = (contender: string): Backend | undefined =>
+  /^(wasm|js)(:|$)/.exec(contender)?.[1] as Backend | undefined;
+
+export function budgetOf({ quick, goalsOnly, effort = 1 }: Plan, timerStepMs: number): Budget {
+  const [warmUpMs, measureMs] = quick ? [80, 100] : goalsOnly ? [200, 400] : [120, 200];
+  return { warmUpMs: effort * warmUpMs, measureMs: effort * measureMs, batchMs: Math.max(2, 100 * timerStepMs) };
+}

@@ -1,0 +1,131 @@
+// What an engine really does, whatever it was asked to do.
+import { hasWasm } from './case.js';
+
+export interface Tier {
+  /** Nanoseconds for one step of a small integer loop. */
+  stepNs: number;
+  /** How many times longer the loop takes with dead code in it. An optimizing compiler removes that code. */
+  deadCodeCost: number;
+  optimized: boolean;
+}
+
+export interface Environment {
+  userAgent: string | null;
+  cores: number | null;
+  crossOriginIsolated: boolean;
+  timerStepMs: number;
+  js: Tier;
+  /** `null` where no module can be instantiated. */
+  wasm: (Tier & { simd: boolean }) | null;
+}
+
+type Loop = (steps: number) => number;
+
+const OPTIMIZED_BELOW = 1.6;
+const LEAST_MS = 40;
+/** How long a busy machine's background compiler is waited for. */
+const PATIENCE_MS = 1200;
+/** Engines that cannot replace running wasm tier up between calls, so calls are short. */
+const STEPS = 2000;
+
+function timerStep(): number {
+  let step = Number.POSITIVE_INFINITY;
+  for (let ticks = 0, last = performance.now(); ticks < 12; ) {
+    const now = performance.now();
+    if (now === last) continue;
+    step = Math.min(step, now - last);
+    last = now;
+    ticks++;
+  }
+  return step;
+}
+
+function plainLoop(steps: number): number {
+  let x = 1;
+  for (let i = 0; i < steps; i++) x = (x << 5) ^ (x >> 3) ^ i;
+  return x;
+}
+
+function loopWithDeadCode(steps: number): number {
+  let x = 1;
+  // biome-ignore lint/correctness/noUnusedVariables: the probe asks whether the engine sees that too
+  let dead = 0;
+  for (let i = 0; i < steps; i++) {
+    x = (x << 5) ^ (x >> 3) ^ i;
+    const a = (((((x << 1) ^ i) >> 2) ^ x) << 3) ^ i;
+    const b = (((((a << 1) ^ i) >> 2) ^ x) << 3) ^ a;
+    const c = (((((b << 1) ^ a) >> 2) ^ x) << 3) ^ b;
+    const d = (((((c << 1) ^ b) >> 2) ^ x) << 3) ^ c;
+    dead = (((((d << 1) ^ c) >> 2) ^ x) << 3) ^ d;
+  }
+  return x;
+}
+
+/** Every length here fits in one byte. */
+const section = (id: number, ...content: number[]): number[] => [id, content.length, ...content];
+
+/** A module that exports `f`, of type i32 → i32, with two more locals. */
+const moduleOf = (...code: number[]): Uint8Array<ArrayBuffer> =>
+  Uint8Array.from([
+    ...[0, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
+    ...section(1, 1, 0x60, 1, 0x7f, 1, 0x7f),
+    ...section(3, 1, 0),
+    ...section(7, 1, 1, 0x66, 0, 0),
+    ...section(10, 1, code.length + 4, 1, 2, 0x7f, ...code, 0x0b),
+  ]);
+
+async function wasmLoop(deadProducts: number): Promise<Loop> {
+  const [get, set, tee, constant, sub, mul, xor, loop, branchIf, end] = [32, 33, 34, 65, 107, 108, 115, 3, 13, 11];
+  const squareDead = [get, 2, get, 2, mul, set, 2];
+  const { instance } = await WebAssembly.instantiate(
+    moduleOf(
+      ...[loop, 0x40],
+      ...[get, 1, get, 1, mul, get, 0, xor, tee, 1, set, 2], // dead = x = x² ^ steps
+      ...Array.from({ length: deadProducts }, () => squareDead).flat(),
+      ...[get, 0, constant, 1, sub, tee, 0, branchIf, 0, end], // while (--steps)
+      ...[get, 1],
+    ),
+  );
+  return instance.exports.f as Loop;
+}
+
+function stepNsOf(loop: Loop, batchMs: number): number {
+  const start = performance.now();
+  for (let calls = 8; ; calls += 8) {
+    for (let i = 0; i < 8; i++) loop(STEPS);
+    const elapsed = performance.now() - start;
+    if (elapsed >= batchMs) return (1e6 * elapsed) / (calls * STEPS);
+  }
+}
+
+async function tierOf(plain: Loop, withDeadCode: Loop, batchMs: number): Promise<Tier> {
+  if (plain(STEPS) !== withDeadCode(STEPS)) throw new Error('the two loops of the tier probe disagree');
+  let [stepNs, deadNs] = [Number.POSITIVE_INFINITY, Number.POSITIVE_INFINITY];
+  for (const start = performance.now(); ; await new Promise((resolve) => setTimeout(resolve))) {
+    stepNs = Math.min(stepNs, stepNsOf(plain, batchMs));
+    deadNs = Math.min(deadNs, stepNsOf(withDeadCode, batchMs));
+    const optimized = deadNs < OPTIMIZED_BELOW * stepNs;
+    const waited = performance.now() - start;
+    if (waited > (optimized ? LEAST_MS : PATIENCE_MS)) return { stepNs, deadCodeCost: deadNs / stepNs, optimized };
+  }
+}
+
+async function wasmTier(batchMs: number): Promise<Environment['wasm']> {
+  const loops = hasWasm() && (await Promise.all([wasmLoop(0), wasmLoop(12)]).catch(() => undefined));
+  if (!loops) return null;
+  const splatAndExtract = moduleOf(0x20, 0, 0xfd, 0x11, 0xfd, 0x1b, 0);
+  return { ...(await tierOf(...loops, batchMs)), simd: WebAssembly.validate(splatAndExtract) };
+}
+
+export async function probe(): Promise<Environment> {
+  const timerStepMs = timerStep();
+  const batchMs = Math.max(1, 10 * timerStepMs);
+  return {
+    userAgent: globalThis.navigator?.userAgent ?? null,
+    cores: globalThis.navigator?.hardwareConcurrency ?? null,
+    crossOriginIsolated: globalThis.crossOriginIsolated ?? false,
+    timerStepMs,
+    js: await tierOf(plainLoop, loopWithDeadCode, batchMs),
+    wasm: await wasmTier(batchMs),
+  };
+}

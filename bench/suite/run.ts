@@ -1,0 +1,108 @@
+// Runs a plan case by case, on threads that the caller knows how to make.
+import type { Backend } from './case.js';
+import { type Job, type Message, messageOf, type Note, type Replies } from './jobs.js';
+import { applies, backendOf, budgetOf, type CaseInfo, DEFAULT_TIMEOUT_MS, idOf, namesFor, type Plan } from './plan.js';
+import type { Environment } from './probe.js';
+import { type CaseResult, type ContenderResult, type GoalResult, missing } from './report.js';
+import { statisticsOf } from './statistics.js';
+
+export type Progress =
+  | { type: 'started'; environment: Environment; total: number }
+  | { type: 'running'; id: string; done: number; total: number }
+  | { type: 'result'; result: CaseResult }
+  | Note;
+
+/** Starts a job in a fresh thread, and returns the function that ends the thread. */
+export type Spawn = (job: Job, receive: (message: Message) => void) => () => void;
+
+type Ask = <J extends Job>(job: J) => Promise<Replies[J['kind']]>;
+type Timed = Pick<ContenderResult, 'name' | 'time' | 'cold'>;
+
+const NOT_TRACED = missing('not asked for (--gc)');
+const NO_COSTS = {
+  collections: NOT_TRACED,
+  pauseUs: NOT_TRACED,
+  bytes: NOT_TRACED,
+  joules: missing('not asked for (--energy)'),
+};
+
+const asker =
+  (spawn: Spawn, timeoutMs: number, emit: (note: Note) => void, signal?: AbortSignal): Ask =>
+  (job) =>
+    new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      const stop = spawn(job, (message) => {
+        if ('note' in message) emit(message.note);
+        else if ('error' in message) end(reject, new Error(message.error));
+        else end(resolve, message.reply as never);
+      });
+      const timer = setTimeout(() => end(reject, new Error(`no result after ${timeoutMs / 1000} s`)), timeoutMs);
+      const abort = (): void => end(reject, signal?.reason);
+      signal?.addEventListener('abort', abort);
+      function end<T>(settle: (value: T) => void, value: T): void {
+        clearTimeout(timer);
+        signal?.removeEventListener('abort', abort);
+        stop();
+        settle(value);
+      }
+    });
+
+function resultOf(info: CaseInfo, plan: Plan, timed: Timed[]): CaseResult {
+  const fastest = (name: string): number | undefined => timed.find((entry) => entry.name === name)?.time.min;
+  // A coarse timer can show a single run of a cold start as 0.
+  const over = (a: number, b: number): number => (b > 0 ? a / b : 1);
+  const goals = info.goals.map((goal): GoalResult => {
+    const { ours = 'wasm', peer, atLeast } = goal;
+    const [ourTime, peerTime] = [fastest(ours), fastest(peer)];
+    const ratio = ourTime && peerTime ? peerTime / ourTime : null;
+    return { ours, peer, atLeast, ratio, met: ratio !== null && applies(goal, plan) ? ratio >= atLeast : null };
+  });
+  const contenders = timed.map((entry) => ({ ...entry, ratio: over(entry.time.min, timed[0].time.min), ...NO_COSTS }));
+  return { name: info.name, suite: info.suite, contenders, goals };
+}
+
+async function coldStarts(ask: Ask, id: string, backends: Backend[]): Promise<Timed[]> {
+  const input = await ask({ kind: 'input', id });
+  const timed: Timed[] = [];
+  for (const backend of backends) {
+    const cold = await ask({ kind: 'cold', id, backend, input });
+    const samples = cold.runsMs.map((ms) => 1000 * ms);
+    timed.push({ name: backend, time: statisticsOf(samples, 1), cold });
+  }
+  return timed;
+}
+
+async function runCase(ask: Ask, info: CaseInfo, plan: Plan, environment: Environment): Promise<Timed[]> {
+  const { pass = 'time', windowMs = 300 } = plan;
+  const [id, names] = [idOf(info), namesFor(info, plan)];
+  const backends = (plan.backends ?? ['wasm', 'js']).filter(
+    (backend) => (backend === 'js' || environment.wasm) && (names?.map(backendOf).includes(backend) ?? true),
+  );
+  if (backends.length === 0) return [];
+  if (info.cold) return pass === 'time' ? coldStarts(ask, id, backends) : [];
+  const work = { id, backends, names, budget: budgetOf(plan, environment.timerStepMs) };
+  if (pass !== 'time') return (await ask({ kind: pass, windowMs, ...work })) ?? [];
+  const batches = await ask({ kind: 'time', ...work });
+  return batches.map(({ name, samples, runs }) => ({ name, time: statisticsOf(samples, runs) }));
+}
+
+/** A case that fails is a result with an `error`. Only a failure to start, or the signal, rejects. */
+export async function runPlan(
+  plan: Plan,
+  spawn: Spawn,
+  emit: (progress: Progress) => void,
+  signal?: AbortSignal,
+): Promise<void> {
+  const ask = asker(spawn, plan.timeoutMs ?? DEFAULT_TIMEOUT_MS, emit, signal);
+  const { environment, cases } = await ask({ kind: 'survey', plan });
+  emit({ type: 'started', environment, total: cases.length });
+  for (const [done, info] of cases.entries()) {
+    emit({ type: 'running', id: idOf(info), done, total: cases.length });
+    const result = await runCase(ask, info, plan, environment).then(
+      (timed) => resultOf(info, plan, timed),
+      (error): CaseResult => ({ ...resultOf(info, plan, []), error: messageOf(error) }),
+    );
+    signal?.throwIfAborted();
+    emit({ type: 'result', result });
+  }
+}

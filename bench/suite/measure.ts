@@ -17,6 +17,8 @@ export interface Batches {
 }
 
 const LEAST_BATCHES = 3;
+/** A contender that is still getting faster warms up for as many as this many budgets. */
+const LONGEST_WARM_UP = 4;
 
 /** Runs one batch and returns its length in milliseconds. `edge` is called just outside the timed part. */
 export async function batch(contender: Contender, runs: number, edge?: (at: 'start' | 'end') => void): Promise<number> {
@@ -40,12 +42,17 @@ export async function calibrate(
   budget: Budget,
 ): Promise<{ runs: number; elapsed: number; cost: number }> {
   const start = performance.now();
+  let [best, improvedAt] = [Number.POSITIVE_INFINITY, start];
   for (let runs = 1; ; ) {
     const before = performance.now();
     const elapsed = await batch(contender, runs);
     const now = performance.now();
     if (elapsed < budget.batchMs) runs = Math.ceil(runs * Math.min(8, (1.2 * budget.batchMs) / (elapsed || 1e-3)));
-    else if (now - start >= budget.warmUpMs) return { runs, elapsed, cost: now - before };
+    else {
+      if (elapsed / runs < 0.9 * best) [best, improvedAt] = [elapsed / runs, now];
+      const settled = now - start >= budget.warmUpMs && now - improvedAt >= budget.warmUpMs / 2;
+      if (settled || now - start >= LONGEST_WARM_UP * budget.warmUpMs) return { runs, elapsed, cost: now - before };
+    }
   }
 }
 

@@ -1,6 +1,9 @@
 /** Options of every factory. */
 export interface Options {
-  /** `auto` (the default) takes wasm if it compiles and JavaScript otherwise; `wasm` throws `unavailable` instead. */
+  /**
+   * `auto` (the default) takes JavaScript where wasm is missing, forbidden or only interpreted. `wasm` never does: it
+   * throws `unavailable` if wasm does not run.
+   */
   backend?: 'auto' | 'wasm' | 'js';
   /** Modules from `veilsig/wasm/*.wasm`, for hosts that forbid compiling wasm from bytes. */
   modules?: WebAssembly.Module[];

@@ -12,7 +12,7 @@ export interface Task {
 const SLICE_MS = 12;
 
 /** Lets timers, input and I/O run. A message is not throttled in a background tab, as a timer is. */
-function nextTurn(): Promise<void> {
+export function nextTurn(): Promise<void> {
   return new Promise((resolve) => {
     if (typeof MessageChannel !== 'function') return void setTimeout(resolve, 0);
     const { port1, port2 } = new MessageChannel();

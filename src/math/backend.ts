@@ -1,8 +1,9 @@
-// Choosing a backend, for any kernel: wasm where it instantiates, JavaScript elsewhere, each loaded once and on demand.
+// Choosing a backend, for any kernel: wasm where it runs compiled, JavaScript elsewhere, each loaded once and on demand.
 import { fromBase64 } from '../core/base64.js';
 import { fail, reasonOf, VeilsigError } from '../core/errors.js';
 import { choiceOf } from '../core/input.js';
 import type { Options } from '../core/options.js';
+import { wasmIsInterpreted } from './interpreter.js';
 
 export interface Backends<T> {
   /** The kernel's name. Its module exports a global `veilsig:<name>`, by which it is known among `modules`. */
@@ -11,6 +12,8 @@ export interface Backends<T> {
   code(): Promise<{ default: string }>;
   wasm(instance: WebAssembly.Instance): T | Promise<T>;
   js(): Promise<T>;
+  /** The kernel is ahead even in an engine that only interprets, since its rival has no native BigInt code to call. */
+  winsInterpreted?: boolean;
 }
 
 /** A copy of the `modules` option, or `undefined` where there is no wasm to use it. */
@@ -52,8 +55,10 @@ export function backendLoader<T>(backends: Backends<T>): (options: Options) => P
     const backend = choiceOf(options.backend, ['auto', 'wasm', 'js'], 'backend');
     if (backend !== 'js') {
       const given = moduleFor(backends.name, options.modules);
+      const loses = backend === 'auto' && !given && !backends.winsInterpreted && wasmIsInterpreted();
       try {
-        return await once(given ?? 'wasm', () => instantiate(given));
+        const wasm = await once(given ?? 'wasm', () => instantiate(given));
+        if (!(await loses)) return wasm;
       } catch (cause) {
         if (backend === 'wasm') {
           const advice = "allow 'wasm-unsafe-eval', pass { modules }, or use { backend: 'auto' }";

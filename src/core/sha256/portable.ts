@@ -9,6 +9,7 @@ const load = /* @__PURE__ */ backendLoader<() => Hasher>({
   code: () => import('../../generated/sha256.js'),
   wasm: wasmHashers,
   js: async () => sha256.create,
+  winsInterpreted: true,
 });
 
 /** A hasher for hosts that have none: the kernel, unless the options or the host rule wasm out. */

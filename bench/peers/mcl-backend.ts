@@ -44,6 +44,7 @@ function groupOf<P extends Point>(make: () => P, hash: (bytes: Uint8Array) => P)
     sub: mcl.sub,
     neg: mcl.neg,
     mul,
+    mulEach: (terms: Terms<P>): P[] => terms.map((term) => mul(...term)),
     msm,
     msmVartime: msm,
     encodeAll(points: P[]): Uint8Array[] {

@@ -38,6 +38,8 @@ export function withTables(backend: Pairing): Pairing {
     return [...tabled, ...(loose.length > 0 ? [G1.msm(loose)] : [])].reduce((a, b) => mcl.add(a, b));
   }
 
+  const mulEach: typeof G1.mulEach = (terms) => terms.map(([base, k]) => mul(base, k));
+
   fixed(G1.base);
-  return { ...backend, G1: { ...G1, fixed, mul, msm, msmVartime: msm } as unknown as Pairing['G1'] };
+  return { ...backend, G1: { ...G1, fixed, mul, mulEach, msm, msmVartime: msm } as unknown as Pairing['G1'] };
 }

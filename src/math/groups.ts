@@ -68,6 +68,8 @@ export interface CurveGroup<P> extends Group<P> {
   neg(a: P): P;
   isZero(a: P): boolean;
   mul(a: P, k: Scalar): P;
+  /** Each kᵢ·Pᵢ. If all bases are `fixed`, that is faster than one by one. Keep terms of one base together. */
+  mulEach(terms: readonly Term<P>[]): P[];
   /** Σ kᵢ·Pᵢ with shared doublings. */
   msm(terms: readonly Term<P>[]): P;
   /** Σ kᵢ·Pᵢ for public points and scalars, of any number. Short scalars cost less. */

@@ -43,13 +43,14 @@ export function hdmr18Scheme(kit: PairingKit): Scheme<Group, Key, Signature> {
       const A = G1.fixed(key.A);
       return () => {
         const [r, k1, k2] = kit.scalars(3);
-        const [G, A1, B, R1, R2] = G1.encodeAll([
-          G1.mul(P1, r),
-          G1.mul(A, r),
-          G1.mul(A, Fr.neg(Fr.mul(id, r))), // −id·A1
-          G1.mul(A, Fr.mul(k1, r)), // k1·A1
-          G1.mul(P1, k2),
+        const products = G1.mulEach([
+          [P1, r],
+          [P1, k2],
+          [A, r],
+          [A, Fr.neg(Fr.mul(id, r))], // −id·A1
+          [A, Fr.mul(k1, r)], // k1·A1
         ]);
+        const [G, R2, A1, B, R1] = G1.encodeAll(products);
         return ({ sc, mh }) => {
           const c = Hs('sign', gid0, G, A1, B, R1, R2, sc, mh);
           return [G, A1, B, Fr.encode(c), Fr.encode(Fr.respond(k1, c, id)), Fr.encode(Fr.respond(k2, c, r))];

@@ -102,6 +102,11 @@ describe.each(ENGINES)('%s', (engine) => {
           expectMultiple(group.mul(P, scalar(k)), 7n * k);
           expectMultiple(group.msmVartime([[P, scalar(k)]]), 7n * k);
         }
+        for (const bases of [[tabled, plain], Array(engine === 'js' ? 1 : 17).fill(tabled)]) {
+          const products = group.mulEach(bases.map((P, i) => [P, scalar(i % 3 === 1 ? 0n : k)]));
+          for (const i of new Set([0, 1 % bases.length, bases.length - 1]))
+            expectMultiple(products[i], i % 3 === 1 ? 0n : 7n * k);
+        }
         expectMultiple(group.mul(group.fixed(group.zero), scalar(k)), 0n);
       };
       (engine === 'js' ? [0n, 1n, q - 1n] : edgesOf(curve, q)).forEach(check);

@@ -1,7 +1,8 @@
 // The module of a curve without a pairing. Outputs come first among the arguments. The group operations are generic, and
 // the generator lists their instances for each group.
+
+export { TABLE_WIDTH } from './curve/fixed';
 export { ARENA, INPUT, INPUT_SIZE, IO, staticEnd, wipeWork } from './curve/memory';
-export { TABLE_WIDTH } from './curve/multiply';
 export {
   scalarAdd,
   scalarDecode,

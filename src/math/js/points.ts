@@ -158,6 +158,7 @@ export function jsPoints<F, P>(spec: JsCurve<F>): SearchableGroup<P> {
       return a;
     },
     mul,
+    mulEach: (terms) => terms.map(([point, k]) => mul(point, k)),
     msm: (terms) => terms.reduce((sum, [point, k]) => sum.add(mul(point, k)), Point.ZERO),
     msmVartime,
     searchVartime: (base, target, count) => tableSearchVartime(sums, base, target, count, SEARCH_WIDEST),

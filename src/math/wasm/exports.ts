@@ -46,7 +46,8 @@ export interface GroupExports {
   Equals(a: number, b: number): number;
   Multiply(r: number, terms: number, count: number): void;
   TableRow(entries: number, unit: number, width: number): void;
-  MultiplyFixed(r: number, table: number, k: number): void;
+  Gather(place: number, table: number, k: number): void;
+  SumGathered(results: number, count: number): void;
 }
 
 export interface PointExports extends GroupExports {

@@ -5,7 +5,7 @@ import { value } from './scalars.js';
 
 /** A table costs about this many multiplications, so a base that is used less never pays for one. */
 const USES_BEFORE_TABLE = 8;
-/** Terms that share doublings in constant time. Their tables must fit the kernel's work region. */
+/** Terms that share doublings or inversions in constant time. Their tables and entries must fit the kernel's work region. */
 const SECRET_TERMS = 16;
 
 type Multiply = GroupExports['Multiply'];
@@ -81,6 +81,7 @@ export class WasmGroup {
     let loose = 0;
     for (const term of terms) this.#countUse(term[0]);
     for (const term of terms) if (!tableOf(term[0])) loose++;
+    const tabled = loose < terms.length;
 
     // The first partial sum is computed in place, and each later one is added to it.
     const r = m.output(size);
@@ -98,14 +99,38 @@ export class WasmGroup {
       if (target !== r) kernel.Add(r, r, target);
       loose -= count;
     }
-    for (const term of terms) {
-      const table = tableOf(term[0]);
-      if (!table) continue;
-      kernel.MultiplyFixed(target, m.load(table), m.operand(value(term[1]), 0));
-      if (target !== r) kernel.Add(r, r, target);
-      target = m.spare;
+    if (tabled) {
+      this.#fromTables(terms, (product) => {
+        if (target === r) m.bytes.copyWithin(r, product, product + size);
+        else kernel.Add(r, r, product);
+        target = m.spare;
+      });
     }
     return m.result(r, size);
+  }
+
+  /** Each kᵢ·aᵢ by itself. */
+  each(terms: readonly Term<Value>[]): Value[] {
+    const { m, size } = this;
+    if (!terms.every((term) => tableOf(term[0]))) return terms.map((term) => this.sum([term]));
+    const products: Value[] = [];
+    this.#fromTables(terms, (product) => products.push(m.copyOf(product, size)));
+    return m.done(products);
+  }
+
+  /** Hands the address of each product whose base has a table to `take`, in order. */
+  #fromTables(terms: readonly Term<Value>[], take: (product: number) => void): void {
+    const { m, kernel, size } = this;
+    for (let next = 0; next < terms.length; ) {
+      let count = 0;
+      for (; next < terms.length && count < SECRET_TERMS; next++) {
+        const table = tableOf(terms[next][0]);
+        if (table) kernel.Gather(count++, m.load(table), m.operand(value(terms[next][1]), 0));
+      }
+      const products = m.buffer(count * size);
+      kernel.SumGathered(products, count);
+      for (let i = 0; i < count; i++) take(products + i * size);
+    }
   }
 
   #countUse(base: Value): void {

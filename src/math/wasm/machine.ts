@@ -86,8 +86,14 @@ export class Machine {
   }
 
   result(address: number, size: number): Value {
-    if (address >= this.#arena) return (this.#generation << OFFSET_BITS) | ((address - this.#arena) >> 4);
-    return this.done(new Held(this.bytes.slice(address, address + size)));
+    return this.done(this.#valueAt(address, size));
+  }
+
+  /** One of several results, from wherever it was computed. End the operation with `done`. */
+  copyOf(address: number, size: number): Value {
+    const r = this.output(size);
+    this.bytes.copyWithin(r, address, address + size);
+    return this.#valueAt(r, size);
   }
 
   /** Ends an operation that returns no value of the kernel's. Outside `scoped`, that wipes. */
@@ -130,6 +136,11 @@ export class Machine {
     if (this.#loaded !== table) this.bytes.set(table, this.input(table.length));
     this.#loaded = table;
     return this.#input;
+  }
+
+  #valueAt(address: number, size: number): Value {
+    if (address >= this.#arena) return (this.#generation << OFFSET_BITS) | ((address - this.#arena) >> 4);
+    return new Held(this.bytes.slice(address, address + size));
   }
 
   #address(handle: number): number {

@@ -81,6 +81,7 @@ export function wasmPoints(m: Machine, kernel: PointExports, group: WasmGroup, s
     keep: (a) => m.keep(a, group.size),
     fixed: (a) => group.fixed(a),
     mul: (a, k) => group.mul(a, k),
+    mulEach: (terms) => group.each(terms),
     msm: (terms) => group.sum(terms),
     msmVartime: (terms) => group.sum(terms, kernel.MultiplyVartime, publicTerms),
     encode: (a) => encodeAll([a])[0],

@@ -1,13 +1,9 @@
 // Multiplication by secret scalars, in any group T: points of G1 or G2, or GT written additively.
 // Scalars are split along the endomorphism and recoded in signed windows. Every table is read whole, under a mask.
 import { SCALAR_SIZE } from '../field/scalar';
-import { isZeroFlag } from '../field/words';
 import { FP_SIZE, limbsLookup } from '../generated/limbs';
 import { resetWork, takeWork } from './memory';
 import { digitOf, magnitudeOf, PART_SIZE } from './split';
-
-/** The width of the digits of a fixed-base table. */
-export const TABLE_WIDTH = 6;
 
 /** Element i of a run that starts at `first`. */
 export function nth<T>(first: T, i: i32): T {
@@ -20,12 +16,12 @@ export function termAt<T>(terms: T, i: i32): T {
 }
 
 /** Copies entry `index` of `count`, or zeros if there is none such. */
-function lookup(r: usize, table: usize, size: usize, count: i32, index: i32): void {
+export function lookup(r: usize, table: usize, size: usize, count: i32, index: i32): void {
   for (let at: usize = 0; at < size; at += FP_SIZE) limbsLookup(r + at, table + at, table + size * count, size, index);
 }
 
 /** Fills a run of `count` with a, 2a, 3a and so on. */
-function multiples<T>(run: T, a: T, count: i32): void {
+export function multiples<T>(run: T, a: T, count: i32): void {
   run.copy(a);
   for (let d = 2; d <= count; d++) {
     if (d & 1) nth(run, d - 1).add(nth(run, d - 2), run);
@@ -66,36 +62,5 @@ export function multiply<T>(r: T, terms: T, count: i32): void {
       if (j === last && i === 0) r.copy(picked);
       else r.add(r, picked);
     }
-  }
-}
-
-/** Writes the entries unit, 2·unit, …, 2^(width−1)·unit, and multiplies `unit` by 2^width for the next row. */
-export function tableRow<T>(entries: usize, unit: T, width: i32): void {
-  const count = 1 << (width - 1);
-  resetWork();
-  const run = changetype<T>(takeWork(unit.size * count));
-  multiples(run, unit, count);
-  unit.doubleTimes(nth(run, count - 1), 1);
-  run.storeEntries(entries, count);
-}
-
-/** r = k·a from the rows of `tableRow`, with no doubling. One table serves all parts, by Horner's rule in λ. */
-export function multiplyFixed<T>(r: T, table: usize, k: usize): void {
-  const lattice = r.lattice;
-  const count = 1 << (TABLE_WIDTH - 1);
-  const parts = memory.data(4 * <i32>PART_SIZE + 8, 16);
-  const picked = r.scratch();
-  const sum = r.scratch();
-  lattice.split(parts, k);
-  r.setIdentity();
-  for (let i = lattice.dimension - 1; i >= 0; i--) {
-    for (let j = 0; j < lattice.windows(TABLE_WIDTH); j++) {
-      const digit = digitOf(parts + PART_SIZE * i, j, TABLE_WIDTH);
-      lookup(picked.at, table + r.entrySize * count * j, r.entrySize, count, magnitudeOf(digit) - 1);
-      picked.negateIf(digit >>> 31);
-      sum.addEntry(r, picked);
-      r.copyIf(sum, isZeroFlag(digit) ^ 1);
-    }
-    if (i > 0) r.endomorphism(r);
   }
 }

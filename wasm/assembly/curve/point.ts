@@ -3,11 +3,14 @@
 // Addition is complete (Renes, Costello and Batina, "Complete addition formulas for prime order elliptic curves"): it has
 // no special case on a curve of odd order, so it never branches. Costs count reduced products M and squares S, and
 // sums of two products D.
+
 import { invertAll } from '../field/batch';
 import { Scratch } from '../field/scratch';
 import { Flag } from '../field/words';
 import { A_IS_ZERO, endomorphism, LATTICE_1, LATTICE_2 } from '../generated/constants';
 import { FP_SIZE } from '../generated/limbs';
+import { mergeAffine } from './affine';
+import { Picks } from './fixed';
 import { takeWork } from './memory';
 import { Lattice } from './split';
 
@@ -38,7 +41,7 @@ export class Point<F> {
     return offsetof<F>() === FP_SIZE;
   }
 
-  // What follows, down to `storeEntries`, is what multiply.ts asks of a group.
+  // What follows, down to `storeEntries`, is what multiply.ts and fixed.ts ask of a group.
 
   @inline get size(): usize {
     return 3 * offsetof<F>();
@@ -132,6 +135,11 @@ export class Point<F> {
     this.z.conjugate(a.z);
     this.x.mul(this.x, endomorphism<F>());
     if (!this.overFp) this.y.mul(this.y, Scratch.nth(endomorphism<F>(), 1));
+  }
+
+  /** Adds entries in pairs while that pays, and returns how far apart the remaining ones are. */
+  @inline mergeEntries(picks: Picks): i32 {
+    return mergeAffine<F>(picks);
   }
 
   /** Writes this point and the `count` − 1 after it as entries, the identity as (0, 0). Their z is lost. */

@@ -11,6 +11,7 @@ import { SCALAR_SIZE, scalarDecode, scalarMul } from '../field/scalar';
 import { Scratch } from '../field/scratch';
 import { endomorphism, LATTICE_1 } from '../generated/constants';
 import { FP_SIZE } from '../generated/limbs';
+import { addAffine } from './affine';
 import { resetWork, takeWork } from './memory';
 import { Point } from './point';
 import { digitOf, Lattice, PART_SIZE } from './split';
@@ -50,7 +51,7 @@ export function searchStartVartime(scalars: usize, count: i32, blind: usize): vo
 export function searchRowVartime(row: usize, j: i32, width: i32): void {
   const running = Scratch.of<Fp>();
   const run = Scratch.of<Fp>();
-  const slope = Scratch.of<Fp>();
+  const inverse = Scratch.of<Fp>();
   const t = Scratch.of<Fp>();
   let queued = 0;
   running.copy(t.one);
@@ -79,18 +80,9 @@ export function searchRowVartime(row: usize, j: i32, width: i32): void {
     const entry = affineAt(row, abs(digit) - 1);
     run.sub(entry.x, sum.x);
     t.times(entry.y, digit < 0 ? -1 : 1);
-    t.sub(t, sum.y);
-    slope.mul(running, Fp.from(prefixes + FP_SIZE * queued));
+    inverse.mul(running, Fp.from(prefixes + FP_SIZE * queued));
     running.mul(running, run);
-    slope.mul(slope, t);
-    run.add(sum.x, entry.x);
-    t.sqr(slope);
-    t.sub(t, run);
-    run.sub(sum.x, t);
-    sum.x.carry(t);
-    t.mul(slope, run);
-    t.sub(t, sum.y);
-    sum.y.carry(t);
+    addAffine(sum, sum, entry.x, t, inverse);
   }
 }
 

@@ -1,4 +1,5 @@
 import { Fault } from '../curve/encoding';
+import { Picks } from '../curve/fixed';
 import { Lattice } from '../curve/split';
 import { bitsAt, Flag } from '../field/words';
 import { LATTICE_2, ORDER_WORDS } from '../generated/constants';
@@ -64,6 +65,11 @@ export class Gt {
 
   endomorphism(a: Gt): void {
     this.value.frobenius(a.value);
+  }
+
+  /** GT has no cheaper way to multiply many elements than one by one. */
+  mergeEntries(_picks: Picks): i32 {
+    return 1;
   }
 
   storeEntries(entries: usize, count: i32): void {

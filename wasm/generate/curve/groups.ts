@@ -11,7 +11,8 @@ const EVERY_GROUP = [
   'Negate(r: T, a: T): void { r.copy(a); r.negateIf(1); }',
   'Multiply(r: T, terms: T, count: i32): void { multiply(r, terms, count); }',
   'TableRow(entries: usize, unit: T, width: i32): void { tableRow(entries, unit, width); }',
-  'MultiplyFixed(r: T, table: usize, k: usize): void { multiplyFixed(r, table, k); }',
+  'Gather(place: i32, table: usize, k: usize): void { gather<T>(place, table, k); }',
+  'SumGathered(results: T, count: i32): void { sumGathered(results, count); }',
 ];
 
 const POINTS = [
@@ -39,7 +40,8 @@ const instances = (group: string, type: string, field: string, operations: strin
 export const groupsModule = (hasPairing: boolean): string[] => [
   "import { decodePoint, encodePoints } from '../curve/encoding';",
   "import { hashToCurve } from '../curve/hash';",
-  "import { multiply, multiplyFixed, tableRow } from '../curve/multiply';",
+  "import { gather, sumGathered, tableRow } from '../curve/fixed';",
+  "import { multiply } from '../curve/multiply';",
   "import { Point } from '../curve/point';",
   "import { multiplyVartime } from '../curve/vartime';",
   "import { Fp } from '../field/fp';",

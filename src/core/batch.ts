@@ -5,8 +5,8 @@ import { attempt } from './errors.js';
 export const BATCH_SIZE = 256;
 
 /** Applies `verify` to one batch after another, and joins the verdicts. */
-export function inBatches<T>(items: readonly T[], verify: (batch: T[]) => boolean[], size = BATCH_SIZE): boolean[] {
-  const verdicts: boolean[] = [];
+export function inBatches<T, V>(items: readonly T[], verify: (batch: T[]) => V[], size = BATCH_SIZE): V[] {
+  const verdicts: V[] = [];
   for (let at = 0; at < items.length; at += size) verdicts.push(...verify(items.slice(at, at + size)));
   return verdicts;
 }

@@ -46,5 +46,15 @@ export function attempt<T>(check: () => T): T | undefined {
   }
 }
 
+/** Like `attempt`, but keeps the refusal. */
+export function outcomeOf<T extends object>(check: () => T): ({ ok: true } & T) | { ok: false; error: VeilsigError } {
+  try {
+    return { ok: true, ...check() };
+  } catch (error) {
+    if (error instanceof VeilsigError) return { ok: false, error };
+    throw error;
+  }
+}
+
 /** The text of anything that was thrown. */
 export const reasonOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

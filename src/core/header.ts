@@ -74,6 +74,7 @@ const KINDS = {
   trustee: { code: 43 },
   'issuance-record': { code: 44 },
   'trace-proof': { code: 45, bare: true },
+  ticket: { code: 48, bare: true },
 } as const;
 
 export type SchemeName = keyof typeof SCHEMES;

@@ -20,6 +20,7 @@ export type {
   Opener,
   Signed,
   Signer,
+  Verdict,
   Verifier,
 } from '../group/api.js';
 export type { PairingOptions } from '../math/load-pairing.js';

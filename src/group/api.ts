@@ -1,5 +1,6 @@
 // The public types of group signatures. Each scheme's entry composes those that it supports.
 import type { Bytes } from '../core/bytes.js';
+import type { VeilsigError } from '../core/errors.js';
 import type { Data, Encoded } from '../core/input.js';
 import type { Message } from '../core/message.js';
 import type { Engine } from '../core/options.js';
@@ -28,6 +29,9 @@ export interface Signer {
   readonly coupons: number;
 }
 
+/** What `check` returns for one signature, or what it throws. */
+export type Verdict = { ok: true; tag?: string } | { ok: false; error: VeilsigError };
+
 /** Checks signatures against one revision of a group key. */
 export interface Verifier {
   /** Whether an unrevoked member signed. No value of `signature` makes it throw. */
@@ -36,6 +40,8 @@ export interface Verifier {
   check(signature: Encoded, message: Message, context?: Context): { tag?: string };
   /** The verdicts of `verify`, batched where the scheme allows. */
   verifyMany(items: Iterable<Signed>): boolean[];
+  /** Like `verifyMany`, with each signature's tag or the reason for refusing it. */
+  checkMany(items: Iterable<Signed>): Verdict[];
 }
 
 /** What one verifier refuses beyond what the group key says. */

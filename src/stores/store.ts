@@ -64,13 +64,22 @@ export function readableStoreOf(value: ReadableStore | undefined): ReadableStore
   };
 }
 
+/** The caller's store, checked for `add`, with its failures turned into `unavailable`. */
+export function addingStoreOf(value: Pick<Store, 'add'> | undefined): Pick<Store, 'add'> {
+  expectMethods(value, ['add']);
+  const store = value as Store;
+  return {
+    add: async (key, bytes, options) => verdictFrom('add', await guarded('add', () => store.add(key, bytes, options))),
+  };
+}
+
 /** The caller's store, checked for its methods, with their failures turned into `unavailable`. */
 export function storeOf(value: Store | undefined): Store {
   expectMethods(value, ['add', 'get', 'remove', 'list']);
   const store = value as Store;
   return {
     ...readableStoreOf(store),
-    add: async (key, bytes, options) => verdictFrom('add', await guarded('add', () => store.add(key, bytes, options))),
+    ...addingStoreOf(store),
     remove: async (key, bytes) => verdictFrom('remove', await guarded('remove', () => store.remove(key, bytes))),
   };
 }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { outcomeOf } from '../../src/core/errors.js';
 import { digest, inspect, toText } from '../../src/entries/index.js';
 import { codeOf, errorOf, flipped, hex } from '../support/basics.js';
 import { eachScheme, placesIn, SUBJECTS } from './each.js';
@@ -72,7 +73,7 @@ eachScheme(({ row, suite, fastest, create, group, stranger }) => {
     }
   });
 
-  test('verifyMany gives the verdicts of verify', async () => {
+  test('verifyMany and checkMany give the verdicts of verify and check', async () => {
     const { scheme, groupKey, sign } = await group();
     const verifier = scheme.verifier(groupKey);
     const good = ['alice', 'bob', 'carol'].map((name) => ({ signature: sign(name, name), message: name }));
@@ -88,6 +89,8 @@ eachScheme(({ row, suite, fastest, create, group, stranger }) => {
     expect(verifier.verifyMany(items)).toEqual([false, true, true, true, false, true, false, false, true]);
     expect(verifier.verifyMany(good.values())).toEqual([true, true, true]);
     expect(verifier.verifyMany([])).toEqual([]);
+    const checked = items.map((item) => outcomeOf(() => verifier.check(item.signature, item.message, item)));
+    expect(verifier.checkMany(items)).toEqual(checked);
   });
 
   test('each coupon signs once, and signing goes on without', async () => {

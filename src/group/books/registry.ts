@@ -56,15 +56,3 @@ export async function openRegistry<S extends ReadableStore>(
     entries: new Shelf(suite, store, `${prefix}entry/`, seal, RegistryEntry),
   };
 }
-
-/** Loads on first use, and again after a failure. */
-export function lazily<T>(load: () => Promise<T>): () => Promise<T> {
-  let loading: Promise<T> | undefined;
-  return () => {
-    loading ??= load().catch((error) => {
-      loading = undefined;
-      throw error;
-    });
-    return loading;
-  };
-}

@@ -1,12 +1,12 @@
 import { type Bytes, join, toHex } from '../../core/bytes.js';
 import { fail } from '../../core/errors.js';
 import { integerOf, optionsOf } from '../../core/input.js';
+import { lazily } from '../../core/lazily.js';
 import { Pacer } from '../../core/task.js';
 import { type Store, storeOf } from '../../stores/store.js';
 import type { RefreshingIssuer } from '../api.js';
 import { nameOf } from '../arguments.js';
 import { Books, isBlank } from '../books/books.js';
-import { lazily } from '../books/registry.js';
 import { IssuerKey, RefreshMessage, writeGroupKey } from '../formats.js';
 import type { Frame } from '../frame.js';
 import { invite, issue } from './admit.js';

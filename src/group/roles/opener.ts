@@ -1,11 +1,12 @@
 import { equalBytes, toHex, utf8 } from '../../core/bytes.js';
 import { attempt, fail } from '../../core/errors.js';
 import { optionsOf } from '../../core/input.js';
+import { lazily } from '../../core/lazily.js';
 import { Pacer } from '../../core/task.js';
 import { type ReadableStore, readableStoreOf } from '../../stores/store.js';
 import type { Context, Opener } from '../api.js';
 import { bindingOf } from '../arguments.js';
-import { lazily, openRegistry, type RegistryEntry } from '../books/registry.js';
+import { openRegistry, type RegistryEntry } from '../books/registry.js';
 import { Scanner } from '../books/scanner.js';
 import { OpenerKey, OpeningProof } from '../formats.js';
 import type { Frame } from '../frame.js';

@@ -4,6 +4,7 @@ import { Pacer } from '../../core/task.js';
 import type { Signer } from '../api.js';
 import { bindingOf, scopeOf } from '../arguments.js';
 import type { Frame } from '../frame.js';
+import { OWNER, type Owned } from '../owner.js';
 import type { PartialCoupon, Respond } from '../scheme.js';
 
 type Coupon = Respond | PartialCoupon;
@@ -14,7 +15,7 @@ const MOST_COUPONS = 100_000;
 const complete = (coupon: Coupon, scope: Uint8Array | undefined): Respond =>
   typeof coupon === 'function' ? coupon : coupon.forScope(scope);
 
-export function createSigner(frame: Frame, memberKey: unknown): Signer {
+export function createSigner(frame: Frame, memberKey: unknown): Signer & Owned {
   const { scheme } = frame;
   const { view, group, key } = frame.member(memberKey);
   const commit = scheme.signer(group, key, view.signatures);
@@ -32,7 +33,12 @@ export function createSigner(frame: Frame, memberKey: unknown): Signer {
     return (pool ?? general).pop();
   }
 
+  // Where there are tags, the token is the member's secret, and no update changes it.
+  const token = scheme.tag && scheme.revocation.list?.ofKey(group, key);
+
   return {
+    [OWNER]: token && { wire: frame.wire, own: (...items) => scheme.kit.Hb('own', group.gid0, token, ...items) },
+
     sign(message, context) {
       const binding = bindingOf(message, context);
       const { scope } = binding;

@@ -1,8 +1,8 @@
 import { inBatches, survivors } from '../../core/batch.js';
 import { join, toHex } from '../../core/bytes.js';
-import { attempt, fail } from '../../core/errors.js';
+import { attempt, fail, outcomeOf } from '../../core/errors.js';
 import { describe, iterableOf, LIMITS, listOf, optionsOf, viewOf } from '../../core/input.js';
-import type { LocalRevocation, Verifier } from '../api.js';
+import type { LocalRevocation, Signed, Verdict, Verifier } from '../api.js';
 import { bindingOf } from '../arguments.js';
 import type { Current } from '../formats.js';
 import type { Frame } from '../frame.js';
@@ -86,10 +86,22 @@ export function createVerifier(frame: Frame, groupKey: unknown, given?: LocalRev
       return holds([signature]) ? unrevoked(signature, binding) : invalid();
     });
 
-  const verifyBatch = (batch: { value: unknown; binding: Binding }[]): boolean[] =>
-    survivors(batch, ({ value, binding }) => proven(value, binding), holds).map(
-      (signature, i) => signature !== undefined && attempt(() => unrevoked(signature, batch[i].binding)) !== undefined,
+  function checkBatch(batch: { value: unknown; binding: Binding }[]): Verdict[] {
+    const read = batch.map(({ value, binding }) => outcomeOf(() => ({ signature: proven(value, binding) })));
+    const held = survivors(read, (outcome) => (outcome.ok ? outcome.signature : undefined), holds);
+    return read.map((outcome, i) =>
+      outcome.ok ? outcomeOf(() => unrevoked(held[i] ?? invalid(), batch[i].binding)) : outcome,
     );
+  }
+
+  function checkMany(items: Iterable<Signed>): Verdict[] {
+    const all = Array.from(iterableOf(items, 'the items'), (item) => {
+      const { signature, message } = optionsOf(item, 'each item, as in { signature, message },');
+      // An iterator may reuse its buffers, so each item is copied as it comes.
+      return { value: viewOf(signature)?.slice() ?? signature, binding: bindingOf(message, item) };
+    });
+    return inBatches(all, (batch) => scoped(() => checkBatch(batch)), scheme.batch ? undefined : 1);
+  }
 
   return {
     check: (signature, message, context) => check(signature, bindingOf(message, context)),
@@ -99,13 +111,7 @@ export function createVerifier(frame: Frame, groupKey: unknown, given?: LocalRev
       return attempt(() => check(signature, binding)) !== undefined;
     },
 
-    verifyMany(items) {
-      const all = Array.from(iterableOf(items, 'the items'), (item) => {
-        const { signature, message } = optionsOf(item, 'each item, as in { signature, message },');
-        // An iterator may reuse its buffers, so each item is copied as it comes.
-        return { value: viewOf(signature)?.slice() ?? signature, binding: bindingOf(message, item) };
-      });
-      return inBatches(all, (batch) => scoped(() => verifyBatch(batch)), scheme.batch ? undefined : 1);
-    },
+    checkMany,
+    verifyMany: (items) => checkMany(items).map(({ ok }) => ok),
   };
 }

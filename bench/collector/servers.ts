@@ -1,0 +1,113 @@
+// Redis and PostgreSQL for tests and load runs: on a free loopback port, with a scratch data folder.
+import { type ChildProcess, execFile, execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { type AddressInfo, createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { promisify } from 'node:util';
+
+export type ServerKind = 'redis' | 'postgres';
+
+export interface Server {
+  url: string;
+  /** Ends it with no chance to save anything. */
+  crash(): Promise<void>;
+  /** Starts it again on the same port and data. */
+  restart(): Promise<void>;
+  /** Ends it and deletes its data. */
+  close(): Promise<void>;
+}
+
+const DEBIAN_POSTGRES = '/usr/lib/postgresql';
+const START_MS = 60_000;
+
+function locate(program: string): string | undefined {
+  const versions = existsSync(DEBIAN_POSTGRES) ? readdirSync(DEBIAN_POSTGRES) : [];
+  const folders = [
+    ...(process.env.PATH ?? '').split(delimiter),
+    ...versions.map((v) => join(DEBIAN_POSTGRES, v, 'bin')),
+  ];
+  return folders.map((folder) => join(folder, program)).find(existsSync);
+}
+
+export const installed = (kind: ServerKind): boolean => !!locate(kind === 'redis' ? 'redis-server' : 'initdb');
+
+export async function freePort(): Promise<number> {
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const { port } = probe.address() as AddressInfo;
+  await once(probe.close(), 'close');
+  return port;
+}
+
+/** Resolves with all that the process has printed once that matches, and rejects if it ends or stays silent. */
+export function printed(child: ChildProcess, pattern: RegExp): Promise<string> {
+  return new Promise((resolve, reject) => {
+    let text: string | undefined = '';
+    const timer = setTimeout(() => child.kill('SIGKILL'), START_MS);
+    const read = (chunk: Buffer): void => {
+      if (text === undefined) return;
+      text += chunk;
+      if (!pattern.test(text)) return;
+      clearTimeout(timer);
+      resolve(text);
+      text = undefined;
+    };
+    child.stdout?.on('data', read);
+    child.stderr?.on('data', read);
+    child.on('error', reject).on('close', () => {
+      clearTimeout(timer);
+      reject(new Error(`${child.spawnfile} ended before it was ready:\n${text}`));
+    });
+  });
+}
+
+export async function end(child: ChildProcess, signal: NodeJS.Signals): Promise<void> {
+  if (child.exitCode === null && child.signalCode === null && child.kill(signal)) await once(child, 'exit');
+}
+
+/** PostgreSQL refuses to run as root. */
+function unprivileged(folder: string): { uid?: number; gid?: number } {
+  if (process.getuid?.() !== 0) return {};
+  const [uid, gid] = ['-u', '-g'].map((flag) => Number(execFileSync('id', [flag, 'nobody'])));
+  chownSync(folder, uid, gid);
+  return { uid, gid };
+}
+
+/** Starts a server with the settings that docs/stores.md asks for. */
+export async function startServer(kind: ServerKind): Promise<Server> {
+  if (!installed(kind)) throw new Error(`${kind} is not installed: apt-get install redis-server postgresql`);
+  const port = await freePort();
+  const folder = mkdtempSync(join(tmpdir(), `veilsig-${kind}-`));
+  const options = { cwd: folder, ...(kind === 'postgres' && unprivileged(folder)) };
+  const run = (program: string, args: string[]): ChildProcess => spawn(locate(program) as string, args, options);
+  let child: ChildProcess;
+
+  async function restart(): Promise<void> {
+    const durable = ['--appendonly', 'yes', '--appendfsync', 'always', '--save', ''];
+    child =
+      kind === 'redis'
+        ? run('redis-server', ['--bind', '127.0.0.1', '--port', `${port}`, ...durable])
+        : run('postgres', ['-D', folder, '-h', '127.0.0.1', '-p', `${port}`, '-k', '']);
+    await printed(child, /ready to accept connections/i);
+  }
+
+  // SIGQUIT is PostgreSQL's crash: all its processes exit at once, and the next start recovers from the log.
+  const crash = (): Promise<void> => end(child, kind === 'redis' ? 'SIGKILL' : 'SIGQUIT');
+
+  if (kind === 'postgres') {
+    const args = ['-D', folder, '-U', 'veilsig', '-A', 'trust', '-E', 'UTF8', '--no-locale', '--no-sync'];
+    await promisify(execFile)(locate('initdb') as string, args, options);
+  }
+  await restart();
+  return {
+    url: kind === 'redis' ? `redis://127.0.0.1:${port}` : `postgres://veilsig@127.0.0.1:${port}/postgres`,
+    crash,
+    restart,
+    async close() {
+      await crash();
+      rmSync(folder, { recursive: true, force: true });
+    },
+  };
+}

@@ -1,0 +1,2 @@
+export { postgresStore } from '../stores/postgres.js';
+export { redisStore } from '../stores/redis.js';

@@ -1,0 +1,40 @@
+// What a store on a server must do beyond the contract of every store.
+import { expect, test, vi } from 'vitest';
+import { codeOf, errorOf } from './basics.js';
+import { collect } from './group.js';
+
+const ONE = Uint8Array.of(1);
+
+export function testServerStore(open, server) {
+  test('keys stay data', async () => {
+    const store = await open();
+    const keys = ["'; DROP TABLE veilsig_store; --", '$1', '\r\nFLUSHALL\r\n', '\0', '\0x', '\\x00', '[^a]', '\ufeff'];
+    for (const key of keys) expect(await store.add(`data/${key}`, ONE)).toBe(true);
+    for (const prefix of ['', ...keys]) {
+      const found = (await collect(store.list(`data/${prefix}`))).map(([key]) => key.slice(5));
+      expect(found.sort()).toEqual(keys.filter((key) => key.startsWith(prefix)).sort());
+    }
+    for (const key of keys) expect(await store.remove(`data/${key}`, ONE)).toBe(true);
+  });
+
+  test('keys and expiries work up to their limits, and are refused beyond', async () => {
+    const store = await open();
+    const longest = Buffer.from(crypto.getRandomValues(new Uint8Array(1536))).toString('base64');
+    expect(await store.add(longest, ONE, { ttlMs: Number.MAX_SAFE_INTEGER })).toBe(true);
+    expect(await store.get(longest)).toEqual(ONE);
+    expect(await codeOf(() => store.add(`${longest}x`, ONE))).toBe('too-large');
+    expect(await codeOf(() => store.add('\ud800', ONE))).toBe('invalid-argument');
+  });
+
+  test('calls fail while the server is down, and what was written is there after the crash', async () => {
+    const [store, unused] = [await open(), await open()];
+    await Promise.all(Array.from({ length: 50 }, (_, i) => store.add(`crash/${i}`, ONE)));
+    await store.remove('crash/0', ONE);
+    await server().crash();
+    for (const call of [() => store.add('k', ONE), () => unused.get('k'), () => collect(store.list(''))]) {
+      expect(await errorOf(call)).toMatchObject({ code: 'unavailable', cause: expect.any(Error) });
+    }
+    await server().restart();
+    await vi.waitFor(async () => expect(await collect(unused.list('crash/'))).toHaveLength(49), 20_000);
+  });
+}

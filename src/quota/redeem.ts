@@ -6,7 +6,6 @@ import { dataCopy, describe, type Encoded } from '../core/input.js';
 import { Digest, type Message } from '../core/message.js';
 import { exactBytes } from '../core/text.js';
 import { Wire } from '../core/wire.js';
-import type { Context } from '../group/api.js';
 import { addingStoreOf, type Store } from '../stores/store.js';
 import { type Rule, ruleOf, scopeOfSlot } from './rule.js';
 
@@ -14,7 +13,7 @@ const Ticket = /* @__PURE__ */ struct({ slot: u32, signature: rest });
 
 /** A verifier, or anything else with its `check`. That may be asynchronous, such as one that batches in a pool. */
 interface Checker {
-  check(signature: Encoded, message: Message, context: Context): { tag?: string } | Promise<{ tag?: string }>;
+  check(signature: Bytes, message: Message, context: { scope: string }): { tag?: string } | Promise<{ tag?: string }>;
 }
 
 /**

@@ -4,7 +4,7 @@ import type { Encoded } from '../core/input.js';
 import type { Message } from '../core/message.js';
 import type { Options } from '../core/options.js';
 import type { Task } from '../core/task.js';
-import type { Context, GroupKeys, LocalRevocation, Opener, SetupOptions, Signed } from '../group/api.js';
+import type { Context, GroupKeys, LocalRevocation, Opener, SetupOptions, Signed, Verdict } from '../group/api.js';
 import type { Store } from '../stores/store.js';
 
 /** A `Worker` of the web or of `node:worker_threads`. */
@@ -46,6 +46,8 @@ export interface Pool {
   sign(memberKey: Encoded, message: Message, options?: Context & Pick<Task, 'signal'>): Promise<Bytes>;
   /** A verifier's `verifyMany`, split over the workers. Progress counts signatures. */
   verifyMany(groupKey: Encoded, items: Iterable<Signed>, options?: LocalRevocation & Task): Promise<boolean[]>;
+  /** A verifier's `checkMany`, split in the same way. */
+  checkMany(groupKey: Encoded, items: Iterable<Signed>, options?: LocalRevocation & Task): Promise<Verdict[]>;
   /** An opener's `open`, with any search through the members split over the workers. Only this thread uses the store. */
   open(
     openerKey: Encoded,

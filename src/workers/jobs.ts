@@ -7,7 +7,14 @@ import { Recent } from '../core/recent.js';
 import { Pacer, type Task } from '../core/task.js';
 import type { GroupScheme, Openable, Opener, Signer, Verifier } from '../group/api.js';
 import type { ReadableStore } from '../stores/store.js';
-import { type EngineOptions, KEPT_ROLES, type RoleSource, type Statement, type ToWorker } from './protocol.js';
+import {
+  type EngineOptions,
+  KEPT_ROLES,
+  type PostedVerdict,
+  type RoleSource,
+  type Statement,
+  type ToWorker,
+} from './protocol.js';
 
 type Scheme = Pick<GroupScheme, 'signer' | 'verifier'> & Partial<Openable>;
 
@@ -61,7 +68,11 @@ export function jobRunner(store: ReadableStore): (job: ToWorker & { type: 'job' 
       }
       case 'verify': {
         const verifier = await role<Verifier>((scheme, local) => scheme.verifier(local.key, local));
-        return verifier.verifyMany(work.items.map((item) => ({ ...item, message: messageOf(item) })));
+        return verifier
+          .checkMany(work.items.map((item) => ({ ...item, message: messageOf(item) })))
+          .map(
+            (one): PostedVerdict => (one.ok ? one : { ok: false, code: one.error.code, message: one.error.message }),
+          );
       }
       case 'open': {
         const opener = await role<Opener>(

@@ -3,7 +3,7 @@ import { fail, VeilsigError } from '../core/errors.js';
 import { choiceOf, describe, integerOf, iterableOf, optionsOf, viewOf } from '../core/input.js';
 import { Pacer, type Task } from '../core/task.js';
 import { bytesOf } from '../core/text.js';
-import type { SetupOptions } from '../group/api.js';
+import type { LocalRevocation, SetupOptions, Signed } from '../group/api.js';
 import { modulesOf } from '../math/backend.js';
 import { PRIME_SOURCE, type PrimeSource } from '../math/rsa/prime-source.js';
 import { readableStoreOf } from '../stores/store.js';
@@ -75,6 +75,19 @@ export async function createPool(options?: PoolOptions): Promise<Pool> {
     });
   }
 
+  function verdictsOn(groupKey: unknown, items: Iterable<Signed>, given?: LocalRevocation & Task) {
+    const local = optionsOf(given, 'the options');
+    return perform(local, (team) => {
+      const role = roles.of('group key', groupKey, local);
+      const copies = Array.from(iterableOf(items, 'the items'), (item) => {
+        const { signature, message } = optionsOf(item, 'each item, as in { signature, message },');
+        const copy = typeof signature === 'string' ? signature : (viewOf(signature)?.slice() ?? EMPTY);
+        return { ...statementOf(message, item), signature: copy };
+      });
+      return verifyInParts(team, role, copies);
+    });
+  }
+
   return {
     size,
 
@@ -96,18 +109,12 @@ export async function createPool(options?: PoolOptions): Promise<Pool> {
         }),
       ),
 
-    async verifyMany(groupKey, items, given) {
-      const local = optionsOf(given, 'the options');
-      return perform(local, (team) => {
-        const role = roles.of('group key', groupKey, local);
-        const copies = Array.from(iterableOf(items, 'the items'), (item) => {
-          const { signature, message } = optionsOf(item, 'each item, as in { signature, message },');
-          const copy = typeof signature === 'string' ? signature : (viewOf(signature)?.slice() ?? EMPTY);
-          return { ...statementOf(message, item), signature: copy };
-        });
-        return verifyInParts(team, role, copies);
-      });
-    },
+    verifyMany: async (groupKey, items, given) => (await verdictsOn(groupKey, items, given)).map(({ ok }) => ok),
+
+    checkMany: async (groupKey, items, given) =>
+      (await verdictsOn(groupKey, items, given)).map((one) =>
+        one.ok ? one : { ok: false, error: new VeilsigError(one.code, one.message) },
+      ),
 
     open: async (openerKey, books, signature, message, given) =>
       perform(optionsOf(given, 'the options'), (team) => {

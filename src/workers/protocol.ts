@@ -26,6 +26,9 @@ export interface SignedStatement extends Statement {
   signature: Uint8Array | string;
 }
 
+/** A verdict as it can be posted: cloning an error would drop its code. */
+export type PostedVerdict = { ok: true; tag?: string } | { ok: false; code: ErrorCode; message: string };
+
 export type Work =
   | { kind: 'sign'; statement: Statement }
   | { kind: 'verify'; items: SignedStatement[] }

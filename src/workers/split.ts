@@ -8,7 +8,7 @@ import type { Opener } from '../group/api.js';
 import type { ReadableStore } from '../stores/store.js';
 import type { Role } from './arguments.js';
 import type { Call, Job } from './crew.js';
-import type { SignedStatement } from './protocol.js';
+import type { PostedVerdict, SignedStatement } from './protocol.js';
 import { shareStore } from './shares.js';
 
 /** What one call works with. */
@@ -27,14 +27,14 @@ const SEARCHING: readonly SchemeName[] = ['hdmr18', 'bs04', 'ps16'];
 const sum = (numbers: number[]): number => numbers.reduce((a, b) => a + b, 0);
 
 /** Equal parts of at most one batch, as many for each worker. With no items, one job still checks the key. */
-export async function verifyInParts(team: Team, role: Role, items: SignedStatement[]): Promise<boolean[]> {
+export async function verifyInParts(team: Team, role: Role, items: SignedStatement[]): Promise<PostedVerdict[]> {
   const { size, pacer, call, run } = team;
   const total = items.length;
   const parts = Math.max(1, Math.min(total, size * Math.ceil(total / size / BATCH_SIZE)));
   const edge = (part: number): number => Math.floor((part * total) / parts);
   let done = 0;
   const verdicts = Array.from({ length: parts }, async (_, part) => {
-    const some = await run<boolean[]>({
+    const some = await run<PostedVerdict[]>({
       role,
       work: { kind: 'verify', items: items.slice(edge(part), edge(part + 1)) },
     });

@@ -1,0 +1,58 @@
+// What the collector and the authority share: limits, tokens, and errors as statuses.
+import { createHash, timingSafeEqual } from 'node:crypto';
+import Fastify, { type FastifyError, type FastifyInstance, type onRequestAsyncHookHandler } from 'fastify';
+import { type ErrorCode, VeilsigError } from 'veilsig';
+
+/** Any other code is the caller's mistake: 400. */
+const STATUS: Partial<Record<ErrorCode, number>> = {
+  'invalid-signature': 403,
+  invitation: 403,
+  revoked: 403,
+  'unknown-member': 404,
+  duplicate: 409,
+  'stale-signature': 409,
+  'stale-key': 409,
+  'too-large': 413,
+  quota: 429,
+  busy: 503,
+  unavailable: 503,
+};
+
+export const sha256 = (text: string): Buffer => createHash('sha256').update(text).digest();
+
+/** A lone surrogate has no UTF-8 form. It is refused here, since `checkMany` would throw for its whole batch. */
+export const TEXT = { type: 'string', maxLength: 1024, pattern: '^\\P{Surrogate}*$' };
+export const ENCODED = { type: 'string' };
+
+export const bodyOf = (properties: object): object => ({
+  body: { type: 'object', properties, required: Object.keys(properties) },
+});
+
+export const requireToken =
+  (token: string): onRequestAsyncHookHandler =>
+  async (request, reply) => {
+    if (timingSafeEqual(sha256(request.headers.authorization ?? ''), sha256(`Bearer ${token}`))) return;
+    return reply.code(401).header('www-authenticate', 'Bearer').send({ code: 'token', message: 'this needs a token' });
+  };
+
+/** It logs no requests: an address and a time would undo what the signature hides. */
+export function createApp(): FastifyInstance {
+  const app = Fastify({
+    bodyLimit: 64 * 1024,
+    requestTimeout: 10_000,
+    handlerTimeout: 20_000,
+    ajv: { customOptions: { coerceTypes: false } },
+  });
+  let lastLogged = 0;
+  return app.setErrorHandler<FastifyError | VeilsigError>((error, _request, reply) => {
+    const status = error instanceof VeilsigError ? (STATUS[error.code] ?? 400) : (error.statusCode ?? 503);
+    if (status < 500) return reply.code(status).send({ code: error.code, message: error.message });
+    // The cause may name the store's host, so it goes to the operator alone, at most once a second.
+    if (Date.now() - lastLogged > 1000) {
+      lastLogged = Date.now();
+      console.error(error.message);
+    }
+    const code = error.code === 'busy' ? 'busy' : 'unavailable';
+    return reply.code(503).header('retry-after', '1').send({ code, message: 'try again shortly' });
+  });
+}

@@ -1,0 +1,53 @@
+// Plays both stories against a running collector and authority: npm run collector:tour -- [--collector URL] …
+import { randomUUID } from 'node:crypto';
+import { parseArgs } from 'node:util';
+import { call, createMember, join, type Refusal } from './client.js';
+import type { Story } from './rule.js';
+
+async function main(): Promise<void> {
+  const { collector, authority, limit } = parseArgs({
+    options: {
+      collector: { type: 'string', default: 'http://127.0.0.1:8080' },
+      authority: { type: 'string', default: 'http://127.0.0.1:8081' },
+      limit: { type: 'string', default: '5' },
+    },
+  }).values;
+  const { COLLECTOR_TOKEN, AUTHORITY_TOKEN } = process.env;
+  if (!COLLECTOR_TOKEN || !AUTHORITY_TOKEN)
+    throw new Error('first paste the two export lines that the collector printed');
+
+  const operator = (path: string, body?: object) => call(collector + path, body, COLLECTOR_TOKEN);
+  const show = async (what: string, sent: Promise<string>) =>
+    console.log(
+      `  ${what}: ${await sent.then(() => 'accepted').catch((error: Refusal) => error.code ?? error.message)}`,
+    );
+
+  async function enrol(story: Story, name: string) {
+    const { invitation } = await operator(`/${story}/invitations`, { name: `${name}-${randomUUID().slice(0, 8)}` });
+    return createMember(collector, story, await join(collector, story, invitation), { limit: Number(limit) });
+  }
+
+  console.log('Meters');
+  const [honest, faulty] = [await enrol('meters', 'honest'), await enrol('meters', 'faulty')];
+  const reading = (kW: number) => JSON.stringify({ kW, nonce: randomUUID() });
+  await show('a reading', honest.send(reading(4.216)));
+  const suspect = await operator(`/meters/messages/${await faulty.send(reading(-9000))}`);
+  const { name } = await call(`${authority}/openings`, suspect, AUTHORITY_TOKEN);
+  console.log(`  the authority names the author of -9000 kW: ${name}`);
+  await operator('/meters/revocations', { name });
+  await show('that meter, once revoked', faulty.send(reading(1.5)));
+  await show('the other meter', honest.send(reading(4.108)));
+
+  console.log('Reports');
+  const [alice, bob, troll] = await Promise.all(['alice', 'bob', 'troll'].map((who) => enrol('reports', who)));
+  for (let i = 1; i <= Number(limit) + 1; i++) await show(`report ${i}`, alice.send(`Pothole number ${i}`));
+  await show('report 1 again', alice.send('Pothole number 1'));
+  await operator('/reports/revocations', { id: await troll.send('Abuse') });
+  await show('the author of an abusive report, once banned', troll.send('Abuse'));
+  await show('another member', bob.send('A street light is out'));
+}
+
+await main().catch((error) => {
+  console.error(`tour: ${error.message}${error.cause ? ` (${error.cause.message})` : ''}`);
+  process.exitCode = 1;
+});

@@ -26,7 +26,7 @@ export const chromiumPath = (): string =>
     chromiumType.executablePath(),
   ]);
 
-const firefoxPath = (): string =>
+export const firefoxPath = (): string =>
   browserPath('Firefox', 'FIREFOX_PATH', [
     'firefox-esr',
     'firefox',

@@ -42,7 +42,11 @@ export function ecdaaScheme(kit: PairingKit): Scheme<LrswGroup, Key, Signature> 
   const scopedLayout = struct({ R: G1, S: G1, T: G1, W: G1, K: G1, c: Fr, s: Fr });
   const sizeOf = (scoped: boolean): number => (scoped ? 5 : 4) * G1.size + 2 * Fr.size;
 
-  const baseOf = ({ Y }: LrswGroup, scope: Uint8Array): G1Point => G1.fixed(H1('scope', G2.encode(Y), scope));
+  /** Returns what gives a scope's base J. It depends on Y~, so tags differ between groups and outlast epochs. */
+  function basesOf({ Y }: LrswGroup): (scope: Uint8Array) => G1Point {
+    const encoded = G2.encode(Y);
+    return (scope) => G1.fixed(H1('scope', encoded, scope));
+  }
 
   // e(R, Y~) = e(S, P2) with weights w, and e(R + W, X~) = e(T, P2) with weights v. One weight may be 1.
   function batch({ X, Y }: LrswGroup, credentials: readonly Credential[]): boolean {
@@ -103,9 +107,10 @@ export function ecdaaScheme(kit: PairingKit): Scheme<LrswGroup, Key, Signature> 
       const { f } = key;
       const [A, B, C] = [key.A, key.B, key.C].map((point) => G1.fixed(point));
       const startProofs = prover(group.gid, listed, f, B);
+      const baseOf = basesOf(group);
       const pseudonymIn = perScope((scope) => {
-        const J = baseOf(group, scope);
-        return { J, encoded: G1.encodeAll([J, G1.mul(J, f)]) };
+        const J = baseOf(scope);
+        return [J, G1.keep(G1.mul(J, f))];
       });
       return () => {
         const [l, k] = kit.scalars(2);
@@ -120,7 +125,7 @@ export function ecdaaScheme(kit: PairingKit): Scheme<LrswGroup, Key, Signature> 
         return {
           forScope(scope) {
             const pseudonym = scope && pseudonymIn(scope);
-            const linking = pseudonym ? [...pseudonym.encoded, G1.encode(G1.mul(pseudonym.J, k))] : []; // J, K, R1
+            const linking = pseudonym ? G1.encodeAll([...pseudonym, G1.mul(pseudonym[0], k)]) : []; // J, K, R1
             return ({ sc, mh }) => {
               const c = Hs('sign', group.gid, R, S, T, W, R2, ...linking, sc, mh);
               const own = [R, S, T, W, linking[1] ?? EMPTY, ...responses(kit, c, [k], [f])];
@@ -133,7 +138,7 @@ export function ecdaaScheme(kit: PairingKit): Scheme<LrswGroup, Key, Signature> 
 
     verifier(group, listed) {
       const unlisted = listed && checker(group.gid, listed);
-      const baseIn = perScope((scope) => baseOf(group, scope));
+      const baseIn = perScope(basesOf(group));
       return (fields, { scope, sc, mh }) => {
         const [own, proofs] = cut(fields, scope !== undefined);
         const signature: Signature & { c: Scalar; s: Scalar } = (scope ? scopedLayout : plainLayout).decode(own);

@@ -5,7 +5,7 @@ import type { PairingCurveName } from '../../../src/math/groups.js';
 import { loadPairing } from '../../../src/math/load-pairing.js';
 import type { Strategy } from '../../../src/schemes/parts/pairing-commitment.js';
 import { mclBackend } from '../../peers/mcl-backend.js';
-import { type Case, type Contender, contender, cycle, perBackend } from '../../suite/case.js';
+import { type Case, type Contender, contender, cycle, hasWasm, perBackend } from '../../suite/case.js';
 import { apiOf, CURVES, type Fixture, fixtureOf, fixtureOn, MESSAGE, NAMES, type Name } from './fixture.js';
 import { CACHED, EVALUATED, TABLED } from './strategies.js';
 
@@ -100,6 +100,7 @@ function againstMcl(name: Name, curve: PairingCurveName, what: string, work: Wor
       const contenders = await perBackend(backends, async (backend) =>
         work(backend, await fixtureOf(name, curve, backend)),
       );
+      if (!hasWasm()) return contenders;
       const mcl = await mclBackend(curve);
       for (const [peer, strategy] of peers) contenders.push(await work(peer, await fixtureOn(mcl, name, strategy)));
       return contenders;

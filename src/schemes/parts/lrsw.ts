@@ -21,7 +21,6 @@ export function lrswKeys(kit: PairingKit) {
   const secretLayout = struct({ x: Fr, y: Fr });
   const stateLayout = struct({ X: G2, proof: rest });
   const gpkLayout = struct({ Y: G2, state: rest });
-  const lasting = (Q: G2Point): G2Point => G2.fixed(kit.prepared(Q));
 
   const gidOf = (epoch: number, X: G2Point, Y: G2Point): Uint8Array =>
     Hb('gpk', counter(epoch), ...G2.encodeAll([X, Y]));
@@ -53,7 +52,7 @@ export function lrswKeys(kit: PairingKit) {
     if (!proves(kit, knowsBoth(gid, X, Y), proof)) {
       fail('invalid-proof', `the proof of the issuer's key for epoch ${epoch} does not verify`);
     }
-    return { gid, epoch, X: lasting(X), Y };
+    return { gid, epoch, X: kit.prepared(X), Y };
   }
 
   return {
@@ -69,7 +68,7 @@ export function lrswKeys(kit: PairingKit) {
 
       origin(gpk: Uint8Array): LrswGroup {
         const { Y, state } = gpkLayout.decode(gpk);
-        const group = checked(lasting(Y), 0, state);
+        const group = checked(kit.prepared(Y), 0, state);
         return { ...group, gid0: group.gid };
       },
 

@@ -19,7 +19,8 @@ export function hostHasher(): Hasher | undefined {
   }
 }
 
-const SWEEP_EVERY = 4 << 20;
+/** A sweep takes about as long as hashing 4 MiB, so it should not come much more often. */
+const SWEEP_EVERY = 12 << 20;
 const V8_SWEEPS_AT = 32 << 20;
 
 /**

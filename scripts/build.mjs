@@ -1,7 +1,8 @@
-// Fills dist/, which is all that the package ships: the compiled sources, and each kernel as a .wasm file.
-// An argument names another folder to fill.
+// Fills dist/, which is all that the package ships: the compiled sources, each kernel as a .wasm file, and a bundled
+// copy for pages that have no bundler. An argument names another folder to fill.
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { buildSync } from 'esbuild';
 
 const dist = process.argv[2] ?? 'dist';
 rmSync(dist, { recursive: true, force: true });
@@ -12,3 +13,21 @@ mkdirSync(`${dist}/wasm`);
 for (const file of readdirSync('.cache/wasm').filter((name) => name.endsWith('.simd.wasm'))) {
   copyFileSync(`.cache/wasm/${file}`, `${dist}/wasm/${file.replace('.simd', '')}`);
 }
+writeFileSync(`${dist}/wasm/module.d.ts`, 'declare const kernel: WebAssembly.Module;\nexport default kernel;\n');
+
+// A worker has no import map, and a strict CSP forbids an inline one, so this copy imports nothing by name.
+// Both folders are one level deep, so that '../entries/worker.js' holds from either.
+buildSync({
+  entryPoints: ['src/entries/*.ts'],
+  outdir: `${dist}/browser`,
+  entryNames: 'entries/[name]',
+  chunkNames: 'chunks/[name]-[hash]',
+  bundle: true,
+  splitting: true,
+  minify: true,
+  format: 'esm',
+  target: 'es2022',
+});
+const bundled = Object.keys(JSON.parse(readFileSync('package.json', 'utf8')).dependencies);
+const licences = bundled.map((name) => `${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`, 'utf8')}`);
+writeFileSync(`${dist}/browser/LICENSES.txt`, licences.join('\n\n'));

@@ -1,0 +1,6 @@
+'use client';
+import '../src/page.js';
+
+export default function Page() {
+  return <p>App</p>;
+}

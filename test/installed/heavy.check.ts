@@ -1,0 +1,68 @@
+// The packed package under tools that take minutes and over a gigabyte to install.
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { beforeAll, expect, test } from 'vitest';
+import { app, expectLeanApp, expectViteWorks, flowOn, open, POOLED, run, start, writePage } from './support.js';
+
+const TOOLS = [
+  'bun@1.5.0',
+  'deno@2.9.6',
+  'next@16.5.3',
+  'react@19.3.1',
+  'react-dom@19.3.1',
+  'vite@7.3.8',
+  'webpack@5.114.2',
+  'webpack-cli@7.3.3',
+  'workerd@1.20261211.1',
+];
+
+const tool = (name) => join(app, 'node_modules/.bin', name);
+
+beforeAll(() => run('npm', ['install', '--save-exact', '--no-audit', '--no-fund', '--prefer-offline', ...TOOLS]));
+
+test('the previous Vite, built and in development', () => expectViteWorks(tool('vite'), 'vite-7'));
+
+test('webpack', async () => {
+  const printed = await run(tool('webpack'), ['./src/page.js', '--mode', 'production', '--output-path', 'webpack']);
+  expect(printed).toContain('compiled successfully');
+  writePage('webpack/index.html', 'main.js');
+  await expectLeanApp('webpack');
+});
+
+test.each(['--turbopack', '--webpack'])('Next.js with %s, in a client component and a route', async (bundler) => {
+  await run(tool('next'), ['build', bundler]);
+  const url = await start(tool('next'), ['start', '--hostname', '127.0.0.1', '--port', '0']);
+  const evaluate = await open(url);
+  expect([await evaluate('flow()'), await evaluate('pooled()')]).toEqual([flowOn('wasm'), POOLED]);
+  expect(await (await fetch(`${url}api`)).json()).toEqual(flowOn('wasm'));
+  expect(await (await fetch(`${url}api`, { method: 'POST' })).json()).toEqual(POOLED);
+});
+
+test.each([
+  ['deno', ['run', '--allow-read']],
+  ['bun', []],
+])('%s, with a pool that is never closed', async (name, args) => {
+  expect(JSON.parse(await run(tool(name), [...args, 'src/program.js']))).toEqual([flowOn('wasm'), POOLED]);
+});
+
+test('auto takes JavaScript in Bun without its JIT, which interprets wasm', { retry: 2 }, async () => {
+  const printed = await run(tool('bun'), ['src/program.js'], { BUN_JSC_useJIT: '0' });
+  expect(JSON.parse(printed)).toEqual([flowOn('js'), POOLED]);
+});
+
+test('workerd runs wasm from modules, and falls back without', async () => {
+  // As Wrangler does: one script, and each .wasm file as a module beside it.
+  const file = 'veilsig/wasm/bls12-381.wasm';
+  await build({
+    absWorkingDir: app,
+    entryPoints: ['src/workerd.js'],
+    bundle: true,
+    format: 'esm',
+    external: [file],
+    outdir: 'workerd',
+  });
+  cpSync(join(app, 'node_modules/veilsig/dist/wasm/bls12-381.wasm'), join(app, 'workerd/kernel.wasm'));
+  const printed = await run(tool('workerd'), ['test', 'workerd.capnp']);
+  expect(JSON.parse(printed)).toEqual([flowOn('wasm'), flowOn('js'), 'unavailable']);
+});

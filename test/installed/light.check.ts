@@ -1,0 +1,137 @@
+// The packed package in apps whose tools the checkout has anyway.
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { INSECURE_HOST } from '../support/browser.js';
+import { ROOT } from '../support/built.js';
+import {
+  app,
+  BUDGET,
+  expectLeanApp,
+  expectViteWorks,
+  flowOn,
+  gzipped,
+  open,
+  POOLED,
+  run,
+  serve,
+  tarball,
+  writePage,
+} from './support.js';
+
+const tool = (name) => join(ROOT, 'node_modules/.bin', name);
+
+test('publint and attw find nothing', async () => {
+  const results = await Promise.all([
+    run(tool('publint'), [tarball, '--strict']),
+    run(tool('attw'), [tarball, '--profile', 'esm-only', '--no-definitely-typed', '--format', 'json']),
+  ]);
+  expect(results[0]).toContain('All good');
+  expect(JSON.parse(results[1]).analysis.types).toEqual({ kind: 'included' });
+});
+
+test.each(['nodenext', 'preserve'])(
+  'the types fit fetch, workers and wasm imports under strict and %s',
+  async (module) => {
+    expect(
+      await run(tool('tsc'), ['--strict', '--noEmit', '--target', 'es2022', '--module', module, 'types/use.ts']),
+    ).toBe('');
+  },
+);
+
+test.each(['hdmr18', 'bbs04', 'bs04', 'xsgs', 'hlccn', 'ps16', 'ecdaa', 'bls', 'ps06'])(
+  'an app with %s downloads at most 75 kB on the wasm path, and no noble-curves',
+  async (name) => {
+    const { metafile, outputFiles } = await build({
+      stdin: { contents: `export * from 'veilsig'; export * from 'veilsig/${name}'`, resolveDir: app },
+      ...{ absWorkingDir: app, outdir: 'out', write: false, metafile: true },
+      ...{ bundle: true, splitting: true, minify: true, format: 'esm' },
+    });
+    const { outputs } = metafile;
+    const chunksOf = (entry) => Object.keys(outputs).filter((path) => entry.test(outputs[path].entryPoint));
+    const kernels = chunksOf(/generated\/(bls12-381|bn254)/);
+    expect(kernels).not.toEqual([]);
+    const sizes = kernels.map((kernel) => {
+      const loaded = new Set([...chunksOf(/<stdin>/), kernel]);
+      for (const path of loaded) {
+        for (const next of outputs[path].imports) if (next.kind === 'import-statement') loaded.add(next.path);
+      }
+      expect([...loaded].flatMap((path) => Object.keys(outputs[path].inputs)).join()).not.toContain('@noble/curves');
+      return gzipped([...loaded].map((path) => outputFiles.find((file) => file.path.endsWith(path)).contents));
+    });
+    console.log(`${name}: at most ${Math.max(...sizes)} bytes gzipped`);
+    expect(Math.max(...sizes)).toBeLessThanOrEqual(BUDGET);
+  },
+);
+
+test('Vite, built and in development', () => expectViteWorks(tool('vite'), 'vite'));
+
+test('esbuild, where the pool needs its worker named', async () => {
+  const flags = ['--bundle', '--splitting', '--minify', '--format=esm', '--outdir=esbuild'];
+  await run(tool('esbuild'), ['src/page.js', ...flags]);
+  await run(tool('esbuild'), ['src/worker.js', ...flags]);
+  writePage('esbuild/index.html', 'page.js');
+  const evaluate = await expectLeanApp(
+    'esbuild',
+    "pooled({ worker: () => new Worker('worker.js', { type: 'module' }) })",
+  );
+  await expect(evaluate('pooled()')).rejects.toThrow(/could not load.*\{ worker \}/);
+});
+
+describe('a module script with no bundler', () => {
+  const PACKAGE = '/node_modules/veilsig/dist';
+
+  beforeAll(() => {
+    cpSync(join(app, 'src'), join(app, 'plain'), { recursive: true });
+    for (const path of ['flow.js', 'pooled.js'].map((name) => join(app, 'plain', name))) {
+      const byUrl = (_, entry = 'index') => `'../node_modules/veilsig/dist/browser/entries/${entry}.js'`;
+      writeFileSync(path, readFileSync(path, 'utf8').replace(/'veilsig(?:\/(\w+))?'/g, byUrl));
+    }
+    writePage('plain/index.html', 'page.js');
+  });
+
+  const openPlain = async (headers?) => open(`${(await serve('.', headers)).url}plain/`);
+
+  test("under default-src 'self' falls back, and says why if wasm is demanded", async () => {
+    const evaluate = await openPlain({ 'content-security-policy': "default-src 'self'" });
+    expect([await evaluate('flow()'), await evaluate('pooled()')]).toEqual([flowOn('js'), POOLED]);
+    await expect(evaluate("flow({ backend: 'wasm' })")).rejects.toThrow("allow 'wasm-unsafe-eval'");
+  });
+
+  test("under 'wasm-unsafe-eval' runs wasm", async () => {
+    const evaluate = await openPlain({ 'content-security-policy': "default-src 'self' 'wasm-unsafe-eval'" });
+    expect([await evaluate('flow()'), await evaluate("pooled({ backend: 'wasm' })")]).toEqual([flowOn('wasm'), POOLED]);
+  });
+
+  test('works from another origin, in a page that is not a secure context', async () => {
+    const { url } = await serve('.', { 'access-control-allow-origin': '*' });
+    writePage('plain/far.html', `${url}plain/page.js`);
+    const evaluate = await open(`${url.replace('127.0.0.1', INSECURE_HOST)}plain/far.html`);
+    const results = [await evaluate('isSecureContext'), await evaluate('flow()'), await evaluate('pooled()')];
+    expect(results).toEqual([false, flowOn('wasm'), POOLED]);
+  });
+
+  test('has a pool that notices a killed worker, and recovers', async () => {
+    const evaluate = await openPlain();
+    const outcome = await evaluate(
+      `killed(() => new Worker('${PACKAGE}/browser/entries/worker.js', { type: 'module' }))`,
+    );
+    expect(outcome).toEqual([expect.stringMatching(/^a worker died \(it was closed\)/), 'ann']);
+  });
+
+  test('can use the unbundled files through an import map', async () => {
+    const imports = {
+      veilsig: `${PACKAGE}/entries/index.js`,
+      'veilsig/hdmr18': `${PACKAGE}/entries/hdmr18.js`,
+      '@noble/': '/node_modules/@noble/',
+    };
+    const map = `<script type="importmap">${JSON.stringify({ imports })}</script>`;
+    writeFileSync(join(app, 'mapped.html'), `${map}<script type="module" src="src/page.js"></script>`);
+    const evaluate = await open(`${(await serve('.')).url}mapped.html`);
+    expect([await evaluate('flow()'), await evaluate("flow({ backend: 'js' })")]).toEqual([
+      flowOn('wasm'),
+      flowOn('js'),
+    ]);
+  });
+});

@@ -4,7 +4,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, expect, inject, onTestFinished } from 'vitest';
-import { launchBrowser, serveFolder } from '../support/browser.js';
+import { serveFolder } from '../../bench/built/serve.js';
+import { launchBrowser } from '../support/browser.js';
 
 export const { app, tarball } = inject('installed');
 

@@ -2,9 +2,10 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { serveFolder } from '../../bench/built/serve.js';
 import { indexedDbStore as storeInNode } from '../../src/entries/stores.js';
 import { codeOf } from '../support/basics.js';
-import { launchBrowser, serveFolder } from '../support/browser.js';
+import { launchBrowser } from '../support/browser.js';
 import { ROOT } from '../support/built.js';
 
 const folder = join(ROOT, '.cache', 'indexed-db');

@@ -1,0 +1,58 @@
+// From `import` to the first signature, against mcl-wasm's `init`: `npm run bench:startup`. Each run has a fresh process
+// or page. In Chromium both libraries are bundled as an app would bundle them, and come from the loopback interface.
+import { buildSync } from 'esbuild';
+import { toText } from '../src/entries/index.js';
+import { onEachHost, ROOT } from './built/host.js';
+import { fixtureOf } from './cases/pairing-schemes/fixture.js';
+import { quantile } from './suite/statistics.js';
+
+const RUNS = 15;
+const SCHEMES = ['hdmr18', 'xsgs', 'ecdaa'] as const;
+
+const bundle = (name: string, contents: string): unknown =>
+  buildSync({
+    stdin: { contents, resolveDir: ROOT },
+    absWorkingDir: ROOT,
+    outdir: `.cache/built/${name}`,
+    ...{ bundle: true, splitting: true, minify: true, format: 'esm' },
+  });
+
+bundle('mcl', "export { default } from 'mcl-wasm'");
+const keys = new Map<string, string>();
+for (const name of SCHEMES) {
+  bundle(name, `export * from 'veilsig/${name}'`);
+  keys.set(name, toText(await (await fixtureOf(name, 'bls12-381', 'wasm')).join('member')));
+}
+
+await onEachHost(async ({ name: host, url, run }) => {
+  const bundled = (name: string): string => url(`.cache/built/${name}/stdin.js`);
+  const signing = (name: string, from: string): string =>
+    `const scheme = await (await import('${from}')).${name}();
+    scheme.signer('${keys.get(name)}').sign('4.216 kW');
+    if (scheme.backend !== 'wasm') throw new Error('wasm did not run');`;
+  const mcl = `const { default: mcl } = await import('${host === 'Node' ? url('node_modules/mcl-wasm/dist/index.js') : bundled('mcl')}');`;
+  const init = 'await mcl.init(mcl.BLS12_381);';
+
+  /** Each is what is done beforehand, and what is timed. */
+  const ways: [title: string, before: string, timed: string][] = [
+    ['mcl-wasm, import and init', '', mcl + init],
+    ['mcl-wasm, init alone', mcl, init],
+  ];
+  for (const name of SCHEMES) {
+    ways.push([`${name}, bundled`, '', signing(name, bundled(name))]);
+    if (host === 'Node') ways.push([`${name}, as installed`, '', signing(name, url(`dist/entries/${name}.js`))]);
+  }
+
+  const times = ways.map((): number[] => []);
+  for (let i = 0; i < RUNS; i++) {
+    for (const [way, [, before, timed]] of ways.entries()) {
+      times[way].push(
+        await run(`${before} const start = performance.now(); ${timed} return performance.now() - start;`),
+      );
+    }
+  }
+  for (const [way, [title]] of ways.entries()) {
+    const [best, median] = [0, 0.5].map((q) => quantile(times[way], q).toFixed(1));
+    console.log(`${host}, ${title}: best ${best} ms, median ${median} ms`);
+  }
+});

@@ -10,7 +10,7 @@ execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconf
   stdio: ['ignore', 2, 2],
 });
 mkdirSync(`${dist}/wasm`);
-for (const file of readdirSync('.cache/wasm').filter((name) => name.endsWith('.simd.wasm'))) {
+for (const file of readdirSync('.cache/wasm').filter((name) => /\.(simd|wide)\.wasm$/.test(name))) {
   copyFileSync(`.cache/wasm/${file}`, `${dist}/wasm/${file.replace('.simd', '')}`);
 }
 writeFileSync(`${dist}/wasm/module.d.ts`, 'declare const kernel: WebAssembly.Module;\nexport default kernel;\n');

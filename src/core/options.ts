@@ -14,6 +14,6 @@ export interface Options {
 /** What every factory's result says about the arithmetic under it. */
 export interface Engine {
   readonly backend: 'wasm' | 'js';
-  /** The build in use: `simd` for wasm, `bigint` for the fallback. */
+  /** The build in use: `simd` or `wide` for wasm, `bigint` for the fallback. */
   readonly kernel: string;
 }

@@ -10,11 +10,20 @@ export interface Backends<T> {
   name: string;
   /** The embedded module, in base64. */
   code(): Promise<{ default: string }>;
+  /** The build for engines with wide arithmetic, if the kernel has one. */
+  wide?(): Promise<{ default: string }>;
   wasm(instance: WebAssembly.Instance): T | Promise<T>;
   js(): Promise<T>;
   /** The kernel is ahead even in an engine that only interprets, since its rival has no native BigInt code to call. */
   winsInterpreted?: boolean;
 }
+
+/** Validates a module whose one function is `i64.mul_wide_u`. */
+const hasWideArithmetic = (): boolean =>
+  WebAssembly.validate(fromBase64('AGFzbQEAAAABCAFgAn5+An5+AwIBAAoKAQgAIAAgAfwWCw'));
+
+/** The `kernel` of a factory's result. */
+export const buildOf = (exports: object): 'simd' | 'wide' => ('veilsig-wide' in exports ? 'wide' : 'simd');
 
 /** A copy of the `modules` option, or `undefined` where there is no wasm to use it. */
 export function modulesOf(modules: Options['modules']): Options['modules'] {
@@ -47,7 +56,8 @@ export function backendLoader<T>(backends: Backends<T>): (options: Options) => P
   // A strict CSP leaves `WebAssembly.validate` working, so only instantiating the real module tells.
   const instantiate = async (given: WebAssembly.Module | undefined): Promise<T> => {
     if (typeof WebAssembly === 'undefined') throw new Error('this engine has no WebAssembly');
-    const module = given ?? (await WebAssembly.compile(fromBase64((await backends.code()).default)));
+    const code = backends.wide && hasWideArithmetic() ? backends.wide : backends.code;
+    const module = given ?? (await WebAssembly.compile(fromBase64((await code()).default)));
     return backends.wasm(await WebAssembly.instantiate(module));
   };
 

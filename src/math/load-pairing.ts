@@ -19,6 +19,7 @@ const LOADERS: Record<PairingCurveName, (options: Options) => Promise<Pairing>> 
   bn254: /* @__PURE__ */ backendLoader({
     name: 'bn254',
     code: () => import('../generated/bn254.js'),
+    wide: () => import('../generated/bn254.wide.js'),
     wasm: (instance) => wasmPairing('bn254', instance),
     js: async () => (await import('./js/bn254.js')).create(),
   }),

@@ -6,8 +6,12 @@ import { p256 } from '@noble/curves/nist.js';
 import { loadP256 } from '../../src/math/load-p256.js';
 import { loadPairing } from '../../src/math/load-pairing.js';
 
-export const BUILDS = ['simd', 'checked'];
-export const ENGINES = [...BUILDS, 'js'];
+/** Node has no wide arithmetic yet, so `npm run test:wide` runs these tests again in Bun, on that build alone. */
+const WIDE = Boolean(process.env.VEILSIG_WIDE);
+
+export const SHIPPED = WIDE ? 'wide' : 'simd';
+export const BUILDS = WIDE ? ['wide'] : ['simd', 'checked'];
+export const ENGINES = WIDE ? BUILDS : [...BUILDS, 'js'];
 
 /** The oracle. */
 export const NOBLE = { 'bls12-381': bls12_381, bn254, p256: { G1: { Point: p256.Point } } };

@@ -7,43 +7,35 @@ import { bls12_381 } from '../../wasm/generate/curves/bls12-381.js';
 import { bn254 } from '../../wasm/generate/curves/bn254.js';
 import { p256 } from '../../wasm/generate/curves/p256.js';
 import { hex } from '../support/basics.js';
-import { coordinatesOf, load, NOBLE } from './engines.js';
+import { BUILDS, coordinatesOf, load, NOBLE } from './engines.js';
 
 /** A longer run: `VEILSIG_LIMB_RUNS=100000 npx vitest run test/kernel/limbs.test.ts`. */
 const numRuns = Number(process.env.VEILSIG_LIMB_RUNS ?? 200);
 
-describe.each([bls12_381, bn254, p256])('$name', ({ name, p, limbs: { count, bits }, pairing }) => {
+describe.each([bls12_381, bn254, p256])('$name', (curve) => {
+  const { name, p, pairing } = curve;
   const { Fp } = NOBLE[name].G1.Point;
-  const [low, high] = [-(2 ** (bits - 1)), 2 ** (bits - 1) - 1];
-  const top = Number(p >> BigInt(bits * (count - 1))) - 1;
-  const pattern = (limb) => fc.array(limb, { minLength: count - 1, maxLength: count - 1 });
-  const element = fc
-    .tuple(
-      fc.oneof(...[[low], [high], [low, high], [low, high, 0, -1]].map((some) => pattern(fc.constantFrom(...some)))),
-      fc.constantFrom(top, -top, 0),
-    )
-    .map(([lower, last]) => [...lower, last]);
-  const elements = (length) => fc.array(element, { minLength: length, maxLength: length });
 
   function forBuild(build) {
-    const layout = new Layout(p, count, bits, build === 'checked');
+    const layout = new Layout(curve, build);
+    const bits = BigInt(layout.bits);
+    const [low, high] = [-(2n ** (bits - 1n)), 2n ** (bits - 1n) - 1n];
+    const top = (p >> (bits * BigInt(layout.count - 1))) - 1n;
+    const exactly = (length, item) => fc.array(item, { minLength: length, maxLength: length });
+    const patterns = [[low], [high], [low, high], [low, high, 0n, -1n]];
+    const lower = fc.oneof(...patterns.map((some) => exactly(layout.count - 1, fc.constantFrom(...some))));
+    const element = fc.tuple(lower, fc.constantFrom(top, -top, 0n)).map(([limbs, last]) => [...limbs, last]);
     return {
+      elements: (length) => exactly(length, element),
       /** The kernel's bytes for elements with these limbs, claiming this weight in the checked build. */
-      held(all, weight = 1) {
-        const bytes = new Uint8Array(layout.size * all.length);
-        for (const [i, limbs] of all.entries()) {
-          new Int32Array(bytes.buffer, layout.size * i).set(limbs);
-          if (layout.checked) new Float64Array(bytes.buffer, layout.size * (i + 1) - 16).set([weight, 1]);
-        }
-        return new Held(bytes);
-      },
-      valueOf: (limbs) =>
-        Fp.div(Fp.create(limbs.reduceRight((x, limb) => (x << BigInt(bits)) + BigInt(limb), 0n)), Fp.create(layout.R)),
+      held: (all, weight = 1) =>
+        new Held(new Uint8Array(Int32Array.from(all.flatMap((limbs) => layout.words(limbs, [weight, 1]))).buffer)),
+      value: (limbs) => Fp.div(Fp.create(limbs.reduceRight((x, limb) => (x << bits) + limb)), Fp.create(layout.R)),
     };
   }
 
-  describe.each(['simd', 'checked'])('%s', (build) => {
-    const { held, valueOf: value } = forBuild(build);
+  describe.each(BUILDS)('%s', (build) => {
+    const { elements, held, value } = forBuild(build);
 
     // The addition law is a polynomial identity, so it can be compared off the curve too.
     test.each(pairing ? ['G1', 'G2'] : ['G1'])(
@@ -81,7 +73,7 @@ describe.each([bls12_381, bn254, p256])('$name', ({ name, p, limbs: { count, bit
   test('the checked build traps on operands that could overflow, whatever their values', async () => {
     const { G1 } = await load(name, 'checked');
     const { held } = forBuild('checked');
-    const small = Array(3).fill([1]);
+    const small = Array(3).fill([1n]);
     expect(G1.isZero(G1.add(held(small), held(small)))).toBe(false);
     expect(() => G1.add(held(small, 9), held(small, 9))).toThrow(WebAssembly.RuntimeError);
   });

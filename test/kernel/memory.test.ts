@@ -6,11 +6,11 @@ import { pairingKit } from '../../src/math/kit.js';
 import { wasmPairing } from '../../src/math/wasm/pairing.js';
 import { hdmr18Scheme } from '../../src/schemes/hdmr18.js';
 import { CURVES, flipped, seeded } from '../support/basics.js';
-import { moduleOf } from './engines.js';
+import { moduleOf, SHIPPED } from './engines.js';
 
 /** A kernel of the test's own, so that its memory can be watched. */
 function watched(curve) {
-  const instance = new WebAssembly.Instance(moduleOf(curve, 'simd'));
+  const instance = new WebAssembly.Instance(moduleOf(curve, SHIPPED));
   const { memory } = instance.exports;
   const fresh = Buffer.from(new Uint8Array(memory.buffer));
   return { math: wasmPairing(curve, instance), memory, isFresh: () => fresh.equals(new Uint8Array(memory.buffer)) };

@@ -1,12 +1,16 @@
 import { describe, expect, test } from 'vitest';
 import { pairingGroups } from '../../src/entries/pairing.js';
 import { CURVE_OPTIONS, codeOf } from '../support/basics.js';
-import { bigEndian } from './engines.js';
+import { bigEndian, SHIPPED } from './engines.js';
 
 describe.each(CURVE_OPTIONS)('veilsig/pairing on $curve, $backend', (options) => {
   test('says what it runs on, and is shared between callers', async () => {
     const [groups, again] = await Promise.all([pairingGroups(options), pairingGroups(options)]);
-    expect(groups).toMatchObject({ suite: options.curve, backend: options.backend });
+    expect(groups).toMatchObject({
+      suite: options.curve,
+      backend: options.backend,
+      kernel: options.backend === 'js' ? 'bigint' : SHIPPED,
+    });
     expect(again).toBe(groups);
   });
 

@@ -1,11 +1,15 @@
 import { readFile } from 'node:fs/promises';
 import { basename, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { link, type WideRoutine } from './wat.js';
 
 export const ROOT: string = fileURLToPath(new URL('../..', import.meta.url));
 
-/** `checked` adds the limb-bound bookkeeping and assertions, and traps when a bound is passed. Tests use it. */
-export type Build = 'simd' | 'checked';
+/**
+ * `simd` runs everywhere, and `wide` where the engine has wide arithmetic. `checked` is `simd` with limb-bound bookkeeping
+ * and assertions: it traps when a bound is passed, and only tests use it.
+ */
+export type Build = 'simd' | 'wide' | 'checked';
 
 /** One wasm module. */
 export interface Kernel {
@@ -16,6 +20,8 @@ export interface Kernel {
   pages: number;
   /** AssemblyScript that the sources import as `generated/<name>`. It is never written into the tree. */
   generate(build: Build): Record<string, string>;
+  /** The routines that the wide build imports. A kernel without them has no such build. */
+  wide?(): WideRoutine[];
 }
 
 /** The module, and the files that went into it. */
@@ -47,10 +53,28 @@ export async function compile(kernel: Kernel, build: Build): Promise<{ bytes: Ui
   });
   if (error || !binary) throw new Error(`${kernel.name} (${build}) does not compile:\n${stderr.toString()}`);
 
-  // The loader finds a module among the caller's `modules` by this export.
-  const module = binaryen.readBinary(binary);
+  let module = binaryen.readBinary(binary);
+  if (build === 'wide') {
+    const text = link(module.emitText(), kernel.wide?.() ?? []);
+    module.dispose();
+    module = binaryen.parseText(text);
+    const { SIMD128, BulkMemory, BulkMemoryOpt, SignExt, MutableGlobals, Multivalue, WideArithmetic } =
+      binaryen.Features;
+    module.setFeatures(SIMD128 | BulkMemory | BulkMemoryOpt | SignExt | MutableGlobals | Multivalue | WideArithmetic);
+    // Drops the locals through which the parser passes each 128-bit value.
+    module.runPasses([
+      'tuple-optimization',
+      'simplify-locals-nostructure',
+      'coalesce-locals',
+      'vacuum',
+      'reorder-locals',
+    ]);
+    if (!module.validate()) throw new Error(`${kernel.name} (wide) is not valid`);
+  }
+  // By these exports the loader finds a module among the caller's `modules`, and tells its build.
   module.addGlobal('marker', binaryen.i32, false, module.i32.const(1));
   module.addGlobalExport('marker', `veilsig:${kernel.name}`);
+  if (build === 'wide') module.addGlobalExport('marker', 'veilsig-wide');
   binaryen.setDebugInfo(build === 'checked' || Boolean(process.env.VEILSIG_NAMES));
   const bytes = module.emitBinary();
   module.dispose();

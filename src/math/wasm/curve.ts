@@ -1,4 +1,5 @@
 import { toBigInt } from '../../core/bigint.js';
+import { buildOf } from '../backend.js';
 import { FORMATS } from '../encoding.js';
 import type { Curve, CurveGroup, CurveName, G1Point } from '../groups.js';
 import { tableSearchVartime } from '../search.js';
@@ -21,7 +22,7 @@ export function bindCurve(name: CurveName, kernel: CurveExports): { curve: Curve
   const curve: Curve = {
     curve: name,
     backend: 'wasm',
-    kernel: 'simd',
+    kernel: buildOf(kernel),
     order: toBigInt(Fr.encode(Fr.neg(Fr.one))) + 1n,
     Fr,
     G1: { ...G1, searchVartime: (base, target, count) => tableSearchVartime(G1, base, target, count, SEARCH_WIDEST) },

@@ -1,10 +1,11 @@
 // The bookkeeping that makes lazy reduction safe. It exists only in the checked build.
 //
 // An element carries two bounds. Its limbs are at most `limb`·2^(LIMB_BITS−1) in size, so a normal element has `limb` 1,
-// and its value is at most `value`·p. A double-width product carries Σ limb·limb and Σ value·value over its terms.
+// and its value is at most `value`·p. An unreduced sum of products carries Σ limb·limb and Σ value·value over its terms,
+// and the number of products that went into it, which bounds it in the wide build.
 // The bounds are worst cases, computed from the bounds of the inputs and never from their values. One run of a routine
 // therefore proves it for all inputs of those bounds, and a routine that could overflow traps every time.
-import { FP_SIZE, LIMB_BITS, LIMBS, MODULUS_OVER_RADIX, WIDE_SIZE } from '../generated/limbs';
+import { FP_SIZE, LIMB_BITS, LIMBS, MODULUS_OVER_RADIX, PRODUCT_SIZE } from '../generated/limbs';
 
 /** A parallel carry leaves each limb up to a few units above normal. */
 export const CARRIED: f64 = 1.0001;
@@ -28,6 +29,11 @@ export function expectLimb(limb: f64): void {
   assert(limb <= MOST_LIMB);
 }
 
+/** The wide build's limbs are two of these in a 64-bit lane. */
+export function expectWideLimb(limb: f64): void {
+  assert(limb < <f64>(1 << (64 - 2 * LIMB_BITS)));
+}
+
 export function setBounds(r: usize, limb: f64, value: f64): void {
   expectLimb(limb);
   // The top limb takes what the others cannot, and must stay within the same bound.
@@ -37,20 +43,28 @@ export function setBounds(r: usize, limb: f64, value: f64): void {
 }
 
 /** Bounds the Montgomery reduction of a product with these bounds. */
-export function setReducedBounds(r: usize, column: f64, value: f64): void {
-  assert(column > 0 && column <= MOST_COLUMN);
-  setBounds(r, 1, value * MODULUS_OVER_RADIX + 1.001);
+export function setReducedBounds(r: usize, bounds: v128): void {
+  assert(f32x4.extract_lane(bounds, 0) > 0 && f32x4.extract_lane(bounds, 0) <= MOST_COLUMN);
+  expectWideLimb(2 * f32x4.extract_lane(bounds, 2) + 2 * LIMBS);
+  setBounds(r, 1, f32x4.extract_lane(bounds, 1) * MODULUS_OVER_RADIX + 1.001);
 }
 
-/** Both bounds of a product. Columns may wrap on the way: only the sum that is reduced has to fit. */
-export function wideBounds(a: usize): v128 {
-  return v128.load(a + WIDE_SIZE - 16);
+/** The bounds of a product. Its columns may wrap on the way: only the sum that is reduced has to fit. */
+export function boundsOf(a: usize): v128 {
+  return v128.load(a + PRODUCT_SIZE - 16);
 }
 
-export function setWideBounds(r: usize, bounds: v128): void {
-  v128.store(r + WIDE_SIZE - 16, bounds);
+export function setProductBounds(r: usize, bounds: v128): void {
+  v128.store(r + PRODUCT_SIZE - 16, bounds);
 }
 
 export function productBounds(a: usize, b: usize): v128 {
-  return f64x2(limbOf(a) * limbOf(b), valueBound(a) * valueBound(b));
+  // In the wide build, what one column of one product carries to the next must fit 64 bits.
+  assert(limbOf(a) * limbOf(b) <= 2 * MOST_COLUMN);
+  return f32x4(<f32>(limbOf(a) * limbOf(b)), <f32>(valueBound(a) * valueBound(b)), 1, 0);
+}
+
+/** The bounds after taking away terms that cancel. The count of products still grows. */
+export function cancelledBounds(all: v128, taken: v128): v128 {
+  return f32x4.add(all, f32x4.mul(taken, f32x4(-1, -1, 1, 0)));
 }

@@ -29,18 +29,31 @@ import {
   limbsCarry,
   limbsCombine,
   limbsCopy,
+  limbsFromHalves,
   limbsMul,
   limbsScale,
   limbsSelect,
   limbsSqr,
   limbsSub,
   limbsTimes,
+  limbsToHalves,
   MODULUS_LIMBS,
 } from '../generated/limbs';
-import { CARRIED, expectLimb, limbOf, REDUCED, setBounds, setReducedBounds, valueBound, wideBounds } from './bounds';
+import {
+  boundsOf,
+  CARRIED,
+  expectLimb,
+  expectWideLimb,
+  limbOf,
+  productBounds,
+  REDUCED,
+  setBounds,
+  setReducedBounds,
+  valueBound,
+} from './bounds';
 import { invertWords } from './inverse';
+import { Product } from './product';
 import { Scratch } from './scratch';
-import { Wide } from './wide';
 import { bitsAt, Flag, wordsAreZero, wordsBelow, wordsFromBytes, wordsFromLimbs, wordsToBytes } from './words';
 
 export const FIELD_BYTES = 4 * FIELD_WORDS;
@@ -111,7 +124,7 @@ export class Fp extends FpStorage {
 
   /** k·a for a small k and any a: normal, and smaller than p. */
   @inline scale(a: Fp, k: i32): void {
-    if (CHECKED) assert(limbOf(a.at) * abs(<f64>k) <= 256);
+    if (CHECKED) expectWideLimb((limbOf(a.at) + valueBound(a.at)) * abs(<f64>k) + 1);
     if (CHECKED) setBounds(this.at, 1, REDUCED);
     limbsScale(this.at, a.at, k);
   }
@@ -128,25 +141,24 @@ export class Fp extends FpStorage {
   }
 
   @inline mul(a: Fp, b: Fp): void {
-    if (CHECKED) setReducedBounds(this.at, limbOf(a.at) * limbOf(b.at), valueBound(a.at) * valueBound(b.at));
+    if (CHECKED) setReducedBounds(this.at, productBounds(a.at, b.at));
     limbsMul(this.at, a.at, b.at);
   }
 
   @inline sqr(a: Fp): void {
-    if (CHECKED) setReducedBounds(this.at, limbOf(a.at) * limbOf(a.at), valueBound(a.at) * valueBound(a.at));
+    if (CHECKED) setReducedBounds(this.at, productBounds(a.at, a.at));
     limbsSqr(this.at, a.at);
   }
 
-  @inline reduce(a: Wide): void {
-    if (CHECKED)
-      setReducedBounds(this.at, f64x2.extract_lane(wideBounds(a.at), 0), f64x2.extract_lane(wideBounds(a.at), 1));
+  @inline reduce(a: Product): void {
+    if (CHECKED) setReducedBounds(this.at, boundsOf(a.at));
     columnsReduce(this.at, a.at);
   }
 
   /** a·b + c·d with one reduction. */
   dot(a: Fp, b: Fp, c: Fp, d: Fp): void {
-    const first = Wide.scratch();
-    const second = Wide.scratch();
+    const first = Product.scratch();
+    const second = Product.scratch();
     first.mul(a, b);
     second.mul(c, d);
     first.add(first, second);
@@ -155,8 +167,8 @@ export class Fp extends FpStorage {
 
   /** a·b − c·d with one reduction, where d is a multiple of c by an integer. */
   mulMinusSquare(a: Fp, b: Fp, c: Fp, d: Fp): void {
-    const first = Wide.scratch();
-    const second = Wide.scratch();
+    const first = Product.scratch();
+    const second = Product.scratch();
     first.mul(a, b);
     second.mul(c, d);
     first.sub(first, second);
@@ -261,6 +273,7 @@ export class Fp extends FpStorage {
 
   private fromWords(): void {
     for (let i = 0; i < LIMBS; i++) store<u32>(this.at + 4 * i, bitsAt(WORDS, LIMB_BITS * i, LIMB_BITS));
+    limbsFromHalves(this.at);
     if (CHECKED) setBounds(this.at, 2, <f64>(2 << (8 * FIELD_BYTES - FIELD_BITS)));
     this.mul(this, Fp.from(INTO_MONTGOMERY));
   }
@@ -270,6 +283,7 @@ export class Fp extends FpStorage {
     const t = Scratch.of<Fp>();
     t.mul(this, Fp.from(OUT_OF_MONTGOMERY));
     t.scale(t, 1);
+    limbsToHalves(t.at);
     let carry = 0;
     for (let i = 0; i < LIMBS; i++) carry = (carry >> LIMB_BITS) + load<i32>(t.at + 4 * i);
     const negative = carry >> 31;

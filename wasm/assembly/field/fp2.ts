@@ -1,42 +1,42 @@
 // Fp2 = Fp[i]/(i² + 1), with the methods of Fp, so that curve code serves both. A product has twice the weight of one in Fp.
 import { curve3B, HALF, M_TWIST, nonSquare, SMALL_3B, XI, ZERO_AND_ONE } from '../generated/constants';
-import { CHECKED, FP_SIZE, Fp2Storage, pairAddXi, pairFromKaratsuba, WIDE_SIZE } from '../generated/limbs';
-import { setWideBounds, wideBounds } from './bounds';
+import { CHECKED, FP_SIZE, Fp2Storage, PRODUCT_SIZE, pairAddXi, pairFromKaratsuba } from '../generated/limbs';
+import { boundsOf, cancelledBounds, setProductBounds } from './bounds';
 import { FIELD_BYTES, Fp } from './fp';
+import { Product } from './product';
 import { Scratch } from './scratch';
-import { Wide } from './wide';
 import { Flag } from './words';
 
 /** A product in Fp2 before its reduction. */
 @unmanaged
 @final
-export class Wide2 {
-  @inline static scratch(): Wide2 {
-    return changetype<Wide2>(memory.data(2 * <i32>WIDE_SIZE, 16));
+export class Product2 {
+  @inline static scratch(): Product2 {
+    return changetype<Product2>(memory.data(2 * <i32>PRODUCT_SIZE, 16));
   }
 
-  @inline get c0(): Wide {
-    return changetype<Wide>(this);
+  @inline get c0(): Product {
+    return changetype<Product>(this);
   }
 
-  @inline get c1(): Wide {
-    return changetype<Wide>(changetype<usize>(this) + WIDE_SIZE);
+  @inline get c1(): Product {
+    return changetype<Product>(changetype<usize>(this) + PRODUCT_SIZE);
   }
 
   /** Karatsuba: 3 products. */
   mul(a: Fp2, b: Fp2): void {
     const sumA = Scratch.of<Fp>();
     const sumB = Scratch.of<Fp>();
-    const imaginary = Wide.scratch();
+    const imaginary = Product.scratch();
     sumA.add(a.c0, a.c1);
     sumB.add(b.c0, b.c1);
     this.c0.mul(a.c0, b.c0);
     imaginary.mul(a.c1, b.c1);
     this.c1.mul(sumA, sumB);
     if (CHECKED) {
-      const both = f64x2.add(wideBounds(this.c0.at), wideBounds(imaginary.at));
-      setWideBounds(this.c0.at, both);
-      setWideBounds(this.c1.at, f64x2.sub(wideBounds(this.c1.at), both));
+      const both = f32x4.add(boundsOf(this.c0.at), boundsOf(imaginary.at));
+      setProductBounds(this.c0.at, both);
+      setProductBounds(this.c1.at, cancelledBounds(boundsOf(this.c1.at), both));
     }
     pairFromKaratsuba(this.c0.at, imaginary.at); // (a₀b₀ − a₁b₁, a₀b₁ + a₁b₀)
   }
@@ -53,28 +53,28 @@ export class Wide2 {
     this.c1.mul(twice, b.c1);
   }
 
-  add(a: Wide2, b: Wide2): void {
+  add(a: Product2, b: Product2): void {
     this.c0.add(a.c0, b.c0);
     this.c1.add(a.c1, b.c1);
   }
 
-  sub(a: Wide2, b: Wide2): void {
+  sub(a: Product2, b: Product2): void {
     this.c0.sub(a.c0, b.c0);
     this.c1.sub(a.c1, b.c1);
   }
 
-  cross(low: Wide2, high: Wide2): void {
+  cross(low: Product2, high: Product2): void {
     this.c0.cross(low.c0, high.c0);
     this.c1.cross(low.c1, high.c1);
   }
 
   /** a + ξ·b. */
-  @inline addXi(a: Wide2, b: Wide2): void {
+  @inline addXi(a: Product2, b: Product2): void {
     if (CHECKED) {
-      const b0 = wideBounds(b.c0.at);
-      const b1 = wideBounds(b.c1.at);
-      setWideBounds(this.c0.at, f64x2.add(wideBounds(a.c0.at), f64x2.add(f64x2.mul(b0, f64x2.splat(XI)), b1)));
-      setWideBounds(this.c1.at, f64x2.add(wideBounds(a.c1.at), f64x2.add(f64x2.mul(b1, f64x2.splat(XI)), b0)));
+      const b0 = boundsOf(b.c0.at);
+      const b1 = boundsOf(b.c1.at);
+      setProductBounds(this.c0.at, f32x4.add(boundsOf(a.c0.at), f32x4.add(f32x4.mul(b0, f32x4.splat(<f32>XI)), b1)));
+      setProductBounds(this.c1.at, f32x4.add(boundsOf(a.c1.at), f32x4.add(f32x4.mul(b1, f32x4.splat(<f32>XI)), b0)));
     }
     pairAddXi(this.c0.at, a.c0.at, b.c0.at);
   }
@@ -176,13 +176,13 @@ export class Fp2 extends Fp2Storage {
     this.c1.mul(a.c1, k);
   }
 
-  reduce(a: Wide2): void {
+  reduce(a: Product2): void {
     this.c0.reduce(a.c0);
     this.c1.reduce(a.c1);
   }
 
   mul(a: Fp2, b: Fp2): void {
-    const product = Wide2.scratch();
+    const product = Product2.scratch();
     product.mul(a, b);
     this.reduce(product);
   }
@@ -200,8 +200,8 @@ export class Fp2 extends Fp2Storage {
   }
 
   dot(a: Fp2, b: Fp2, c: Fp2, d: Fp2): void {
-    const first = Wide2.scratch();
-    const second = Wide2.scratch();
+    const first = Product2.scratch();
+    const second = Product2.scratch();
     first.mul(a, b);
     second.mul(c, d);
     first.add(first, second);
@@ -209,8 +209,8 @@ export class Fp2 extends Fp2Storage {
   }
 
   mulMinusSquare(a: Fp2, b: Fp2, c: Fp2, d: Fp2): void {
-    const first = Wide2.scratch();
-    const second = Wide2.scratch();
+    const first = Product2.scratch();
+    const second = Product2.scratch();
     first.mul(a, b);
     second.mulParallel(c, d);
     first.sub(first, second);

@@ -4,16 +4,16 @@
 // An element is three of Fp4: (g₀, g₁) = (c0.c0, c1.c1), (g₂, g₃) = (c1.c0, c0.c2) and (g₄, g₅) = (c0.c1, c1.c2).
 // The last two square without the first, which can be recovered from them.
 import { invertAll } from '../field/batch';
-import { Fp2, Wide2 } from '../field/fp2';
+import { Fp2, Product2 } from '../field/fp2';
 import { Scratch } from '../field/scratch';
 import { FP_SIZE } from '../generated/limbs';
 import { FP12_SIZE, Fp12 } from './fp12';
 
 /** (even, odd) = (a² + ξb², 2ab). 6P + 4R. */
 function squareFp4(even: Fp2, odd: Fp2, a: Fp2, b: Fp2): void {
-  const aa = Wide2.scratch();
-  const bb = Wide2.scratch();
-  const all = Wide2.scratch();
+  const aa = Product2.scratch();
+  const bb = Product2.scratch();
+  const all = Product2.scratch();
   const sum = Scratch.of<Fp2>();
   sum.add(a, b);
   aa.mulParallel(a, a);

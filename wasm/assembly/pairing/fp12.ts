@@ -5,7 +5,7 @@ import { Scratch } from '../field/scratch';
 import { Flag } from '../field/words';
 import { FROBENIUS, M_TWIST } from '../generated/constants';
 import { FP_SIZE } from '../generated/limbs';
-import { Fp6, Wide6 } from './fp6';
+import { Fp6, Product6 } from './fp6';
 
 export const FP12_SIZE: usize = 12 * FP_SIZE;
 
@@ -56,9 +56,9 @@ export class Fp12 {
 
   /** Karatsuba. 54P + 12R. */
   mul(a: Fp12, b: Fp12): void {
-    const low = Wide6.scratch();
-    const high = Wide6.scratch();
-    const all = Wide6.scratch();
+    const low = Product6.scratch();
+    const high = Product6.scratch();
+    const all = Product6.scratch();
     const sumA = Fp6.scratch();
     const sumB = Fp6.scratch();
     sumA.add(a.c0, a.c1);
@@ -71,9 +71,9 @@ export class Fp12 {
 
   /** (a₀ + a₁)(a₀ + va₁) − (1 + v)a₀a₁ + 2a₀a₁·w. 36P + 12R. */
   sqr(a: Fp12): void {
-    const product = Wide6.scratch();
-    const all = Wide6.scratch();
-    const excess = Wide6.scratch();
+    const product = Product6.scratch();
+    const all = Product6.scratch();
+    const excess = Product6.scratch();
     const sum = Fp6.scratch();
     const shifted = Fp6.scratch();
     sum.add(a.c0, a.c1);
@@ -93,9 +93,9 @@ export class Fp12 {
 
   /** Multiplies by a line: with L = l₀ + l₁v, that is L + y·vw on an M-twist and y + L·w on a D-twist. 39P + 12R. */
   mulByLine(l0: Fp2, l1: Fp2, y: Fp2): void {
-    const low = Wide6.scratch();
-    const high = Wide6.scratch();
-    const all = Wide6.scratch();
+    const low = Product6.scratch();
+    const high = Product6.scratch();
+    const all = Product6.scratch();
     const sum = Fp6.scratch();
     const merged = Scratch.of<Fp2>();
     if (M_TWIST) {
@@ -117,15 +117,15 @@ export class Fp12 {
 
   /** `mulByLine` for y = 1. 30P + 12R. */
   mulByMonicLine(l0: Fp2, l1: Fp2): void {
-    const wide = Wide6.scratch();
+    const product = Product6.scratch();
     const times0 = Fp6.scratch();
     const times1 = Fp6.scratch();
     const shifted = Fp6.scratch();
     const twice = Fp6.scratch();
-    wide.mulByLinear(this.c0, l0, l1);
-    times0.reduce(wide);
-    wide.mulByLinear(this.c1, l0, l1);
-    times1.reduce(wide);
+    product.mulByLinear(this.c0, l0, l1);
+    times0.reduce(product);
+    product.mulByLinear(this.c1, l0, l1);
+    times1.reduce(product);
     if (M_TWIST) {
       shifted.mulByV(this.c1);
       twice.mulByV(shifted);
@@ -173,7 +173,7 @@ export class Fp12 {
   }
 
   /** low + v·high + (all − low − high)·w. */
-  private fromKaratsuba(low: Wide6, high: Wide6, all: Wide6): void {
+  private fromKaratsuba(low: Product6, high: Product6, all: Product6): void {
     all.cross(low, high);
     low.addV(low, high);
     this.c1.reduce(all);

@@ -1,10 +1,10 @@
 // Fp6 = Fp2[v]/(v³ − ξ). Products stay unreduced, so that Fp12 reduces each coefficient once.
-import { Fp2, Wide2 } from '../field/fp2';
+import { Fp2, Product2 } from '../field/fp2';
 import { Scratch } from '../field/scratch';
-import { FP_SIZE, WIDE_SIZE } from '../generated/limbs';
+import { FP_SIZE, PRODUCT_SIZE } from '../generated/limbs';
 
 /** r = (a₀ + a₁)(b₀ + b₁) − low − high. */
-function crossTerm(r: Wide2, a0: Fp2, a1: Fp2, b0: Fp2, b1: Fp2, low: Wide2, high: Wide2): void {
+function crossTerm(r: Product2, a0: Fp2, a1: Fp2, b0: Fp2, b1: Fp2, low: Product2, high: Product2): void {
   const sumA = Scratch.of<Fp2>();
   const sumB = Scratch.of<Fp2>();
   sumA.add(a0, a1);
@@ -15,26 +15,26 @@ function crossTerm(r: Wide2, a0: Fp2, a1: Fp2, b0: Fp2, b1: Fp2, low: Wide2, hig
 
 @unmanaged
 @final
-export class Wide6 {
-  @inline static scratch(): Wide6 {
-    return changetype<Wide6>(memory.data(6 * <i32>WIDE_SIZE, 16));
+export class Product6 {
+  @inline static scratch(): Product6 {
+    return changetype<Product6>(memory.data(6 * <i32>PRODUCT_SIZE, 16));
   }
 
-  @inline get c0(): Wide2 {
-    return changetype<Wide2>(this);
+  @inline get c0(): Product2 {
+    return changetype<Product2>(this);
   }
 
-  @inline get c1(): Wide2 {
-    return changetype<Wide2>(changetype<usize>(this) + 2 * WIDE_SIZE);
+  @inline get c1(): Product2 {
+    return changetype<Product2>(changetype<usize>(this) + 2 * PRODUCT_SIZE);
   }
 
-  @inline get c2(): Wide2 {
-    return changetype<Wide2>(changetype<usize>(this) + 4 * WIDE_SIZE);
+  @inline get c2(): Product2 {
+    return changetype<Product2>(changetype<usize>(this) + 4 * PRODUCT_SIZE);
   }
 
   /** Karatsuba: 6 products in Fp2. */
   mul(a: Fp6, b: Fp6): void {
-    const v = Wide6.scratch();
+    const v = Product6.scratch();
     v.c0.mul(a.c0, b.c0);
     v.c1.mul(a.c1, b.c1);
     v.c2.mul(a.c2, b.c2);
@@ -48,8 +48,8 @@ export class Wide6 {
 
   /** a·(b₀ + b₁v): 5 products in Fp2. */
   mulByLinear(a: Fp6, b0: Fp2, b1: Fp2): void {
-    const low = Wide2.scratch();
-    const high = Wide2.scratch();
+    const low = Product2.scratch();
+    const high = Product2.scratch();
     low.mul(a.c0, b0);
     high.mul(a.c1, b1);
     this.c0.mul(a.c2, b1);
@@ -67,19 +67,19 @@ export class Wide6 {
   }
 
   /** a + v·b, which must not be b. */
-  addV(a: Wide6, b: Wide6): void {
+  addV(a: Product6, b: Product6): void {
     this.c0.addXi(a.c0, b.c2);
     this.c1.add(a.c1, b.c0);
     this.c2.add(a.c2, b.c1);
   }
 
-  sub(a: Wide6, b: Wide6): void {
+  sub(a: Product6, b: Product6): void {
     this.c0.sub(a.c0, b.c0);
     this.c1.sub(a.c1, b.c1);
     this.c2.sub(a.c2, b.c2);
   }
 
-  cross(low: Wide6, high: Wide6): void {
+  cross(low: Product6, high: Product6): void {
     this.c0.cross(low.c0, high.c0);
     this.c1.cross(low.c1, high.c1);
     this.c2.cross(low.c2, high.c2);
@@ -129,14 +129,14 @@ export class Fp6 {
     this.c2.copy(a.c1);
   }
 
-  reduce(a: Wide6): void {
+  reduce(a: Product6): void {
     this.c0.reduce(a.c0);
     this.c1.reduce(a.c1);
     this.c2.reduce(a.c2);
   }
 
   mul(a: Fp6, b: Fp6): void {
-    const product = Wide6.scratch();
+    const product = Product6.scratch();
     product.mul(a, b);
     this.reduce(product);
   }

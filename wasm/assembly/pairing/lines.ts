@@ -1,7 +1,7 @@
 // The lines of the Miller loop, which depend only on the point of G2. A line is (c, a, b) and stands for c + a·x + b·y.
 import { resetWork, takeWork } from '../curve/memory';
 import { Point } from '../curve/point';
-import { Fp2, Wide2 } from '../field/fp2';
+import { Fp2, Product2 } from '../field/fp2';
 import { Scratch } from '../field/scratch';
 import { MILLER_LENGTH, MILLER_STEPS } from '../generated/constants';
 import { FP_SIZE } from '../generated/limbs';
@@ -26,8 +26,8 @@ function doubleStep(line: Fp2, t: Point<Fp2>): void {
   const h = Scratch.of<Fp2>();
   const s = Scratch.of<Fp2>();
   const u = Scratch.of<Fp2>();
-  const first = Wide2.scratch();
-  const second = Wide2.scratch();
+  const first = Product2.scratch();
+  const second = Product2.scratch();
   h.add(t.y, t.z);
   yy.sqr(t.y);
   e.sqr(t.z);

@@ -69,7 +69,7 @@ export function curveConstants(curve: CurveParameters, layout: Layout): string[]
   const { p, q, a, G1, pairing } = curve;
   const K = new Quadratic(p);
   const fieldWords = Math.ceil(bitLength(p) / 32);
-  const inFp = (...values: bigint[]): string => data(values.flatMap((value) => layout.lanes(value)));
+  const inFp = (...values: bigint[]): string => data(values.flatMap((value) => layout.constant(value)));
   const xi = K.of(pairing?.xi ?? 1n, 1n);
   const twisted = (x: Element): Element => (pairing?.twist === 'M' ? K.over(1n, x) : x);
   /** ξ^(k(p−1)/6): what the Frobenius map multiplies the coefficient of w^k by. */

@@ -1,11 +1,14 @@
 import type { Kernel } from '../compile.js';
+import { declaration } from '../wat.js';
 import { range } from './algebra.js';
 import { constants, curveConstants, data } from './constants.js';
 import { groupsModule } from './groups.js';
 import { Layout } from './layout.js';
 import type { CurveParameters } from './parameters.js';
 import { productRoutines } from './products.js';
-import { sumRoutines } from './sums.js';
+import { commonRoutines, limbRoutines } from './sums.js';
+import { wideProducts } from './wide-products.js';
+import { wideLimbRoutines } from './wide-sums.js';
 
 /** A class whose fields only give it a size, so that generic code can ask `offsetof` for it. */
 const storage = (name: string, size: number): string =>
@@ -13,22 +16,24 @@ const storage = (name: string, size: number): string =>
     .map((i) => `private lanes${i}: v128;`)
     .join(' ')} }`;
 
-function limbsModule(layout: Layout, xi: bigint): string[] {
-  const { p, R, count, bits, vectors } = layout;
-  const modulus = layout.limbs(p);
+function limbsModule(curve: CurveParameters, layout: Layout): string[] {
+  const { p, limbs } = curve;
+  const narrow = new Layout(curve, 'simd');
   return [
     ...constants('bool', { CHECKED: layout.checked }),
-    ...constants('i32', { LIMBS: count, LIMB_BITS: bits }),
-    ...constants('f64', { MODULUS_OVER_RADIX: Number(p) / Number(R) }),
+    ...constants('i32', { LIMBS: limbs.count, LIMB_BITS: limbs.bits }),
+    ...constants('f64', { MODULUS_OVER_RADIX: Number(p) / Number(layout.R) }),
     ...constants('usize', {
       FP_SIZE: layout.size,
-      WIDE_SIZE: layout.wideSize,
-      MODULUS_LIMBS: data(range(4 * vectors).map((i) => modulus[i] ?? 0n)),
+      PRODUCT_SIZE: layout.productSize,
+      MODULUS_LIMBS: data(narrow.words(narrow.limbs(p))),
     }),
     storage('FpStorage', layout.size),
     storage('Fp2Storage', 2 * layout.size),
-    ...productRoutines(layout),
-    ...sumRoutines(layout, xi),
+    ...(layout.laneBits === 64
+      ? [...wideProducts(layout).map(declaration), ...wideLimbRoutines(layout)]
+      : [...productRoutines(layout), ...limbRoutines(layout)]),
+    ...commonRoutines(layout, curve.pairing?.xi ?? 1n),
   ];
 }
 
@@ -37,10 +42,11 @@ export const curveKernel = (curve: CurveParameters): Kernel => ({
   name: curve.name,
   entry: `wasm/assembly/${curve.pairing ? 'pairing' : 'curve'}-kernel.ts`,
   pages: 27,
+  wide: () => wideProducts(new Layout(curve, 'wide')),
   generate(build) {
-    const layout = new Layout(curve.p, curve.limbs.count, curve.limbs.bits, build === 'checked');
+    const layout = new Layout(curve, build);
     return {
-      limbs: limbsModule(layout, curve.pairing?.xi ?? 1n).join('\n'),
+      limbs: limbsModule(curve, layout).join('\n'),
       constants: curveConstants(curve, layout).join('\n'),
       groups: groupsModule(Boolean(curve.pairing)).join('\n'),
       family: `export * from '../families/${curve.family}';`,

@@ -1,8 +1,8 @@
 // The unrolled products and reductions of Fp, in scalar 64-bit instructions. The shapes are those that measured
 // fastest in both old and new V8.
-import { invert, mod } from '@noble/curves/abstract/modular.js';
 import { range } from './algebra.js';
 import type { Layout } from './layout.js';
+import { inColumn, reductionPlan, stepFactor } from './reduction.js';
 
 const limb = (from: string, i: number): string => `<i64>load<i32>(${from}, ${4 * i})`;
 const column = (from: string, k: number): string => `load<i64>(${from}, ${8 * k})`;
@@ -10,9 +10,6 @@ const sum = (terms: string[]): string => terms.join(' + ') || '0';
 
 const declare = (name: string, count: number, value: (i: number) => string): string[] =>
   range(count).map((i) => `const ${name}${i} = ${value(i)};`);
-
-/** The i with 0 ≤ i, k − i < count. */
-const inColumn = (k: number, count: number): number[] => range(count).filter((i) => k - i >= 0 && k - i < count);
 
 const product = (a: string, b: string, k: number, count: number): string =>
   sum(inColumn(k, count).map((i) => `${a}${i} * ${b}${k - i}`));
@@ -23,36 +20,20 @@ function square(k: number, count: number): string {
   return sum([...(cross.length ? [`((${sum(cross)}) << 1)`] : []), ...(k % 2 ? [] : [`a${k / 2} * a${k / 2}`])]);
 }
 
-/**
- * Writes to `r` the columns divided by R, with normal limbs.
- *
- * A Montgomery step must wait for the step before it. So the lowest `folded` columns are instead multiplied by
- * precomputed multiples of 1/2^bits modulo p, which can all run at once, and two steps finish the division.
- */
-function reduction(layout: Layout, columnOf: (k: number) => string, folded: number): string[] {
+/** Writes to `r` the columns divided by R, with normal limbs. */
+function reduction(layout: Layout, columnOf: (k: number) => string, folding: boolean): string[] {
   const { p, count, bits } = layout;
-  const radix = 1n << BigInt(bits);
-  const P = layout.limbs(p);
-  const folds = range(folded).map((k) => layout.limbs(layout.centred(invert(radix ** BigInt(folded - k), p))));
-  const times = (name: string, constant: bigint | undefined): string[] => (constant ? [`${name} * ${constant}`] : []);
-
-  const lines = range(2 * count - 1).flatMap((k) => {
-    const terms = [
-      columnOf(k),
-      ...range(k < folded ? 0 : folded).flatMap((i) => times(`m${i}`, folds[i][k - folded])),
-      ...range(Math.min(k, count)).flatMap((i) => (i < folded ? [] : times(`m${i}`, P[k - i]))),
-      ...(k < count ? [] : [`${radix / 2n}`]),
-    ];
-    const total = `t = ${sum(terms)} + carry;`;
-    if (k < folded) return [total, `const m${k} = t & ${radix - 1n};`, `carry = t >> ${bits};`];
-    if (k < count) {
-      const m = `(t * ${mod(-invert(p, radix), radix)}) & ${radix - 1n}`;
-      return [total, `const m${k} = ${m};`, `carry = (t + m${k} * ${P[0]}) >> ${bits};`];
-    }
+  const [mask, half] = [2 ** bits - 1, 2 ** (bits - 1)];
+  const lines = reductionPlan(layout, folding).flatMap(({ terms, role }, k) => {
+    const gained = terms.map(({ from, constant }) => `m${from} * ${constant}`);
+    const total = `t = ${sum([columnOf(k), ...gained, ...(role === 'output' ? [`${half}`] : [])])} + carry;`;
+    if (role === 'fold') return [total, `const m${k} = t & ${mask};`, `carry = t >> ${bits};`];
+    if (role === 'output')
+      return [total, `store<i32>(r, (<i32>t & ${mask}) - ${half}, ${4 * (k - count)});`, `carry = t >> ${bits};`];
     return [
       total,
-      `store<i32>(r, (<i32>t & ${radix - 1n}) - ${radix / 2n}, ${4 * (k - count)});`,
-      `carry = t >> ${bits};`,
+      `const m${k} = (t * ${stepFactor(layout)}) & ${mask};`,
+      `carry = (t + m${k} * ${layout.limbs(p)[0]}) >> ${bits};`,
     ];
   });
   return ['let t: i64 = 0, carry: i64 = 0;', ...lines, `store<i32>(r, <i32>carry, ${4 * (count - 1)});`];
@@ -90,54 +71,49 @@ function karatsuba(count: number): string[] {
   ];
 }
 
-/** r = k·a − round(k·a/p)·p, with normal limbs. */
-function scaling(layout: Layout): string[] {
-  const { count, bits, p } = layout;
-  const half = 2 ** (bits - 1);
+/** r = x − round(x/p)·p with normal limbs, where `limbOf` gives the limbs of x. */
+export function scaling(layout: Layout, limbOf: (i: number) => string): string[] {
+  const { count, bits, laneBits, p } = layout;
+  const half = 1n << BigInt(bits - 1);
+  const put = (i: number, value: string): string =>
+    `store<i${laneBits}>(r, <i${laneBits}>(${value}), ${(i * laneBits) / 8});`;
   const steps = layout.limbs(p).flatMap((modulus, i) => {
-    const total = `${limb('a', i)} * k - quotient * ${modulus} + carry`;
-    if (i === count - 1) return [`store<i32>(r, <i32>(${total}), ${4 * i});`];
-    return [
-      `t = ${total} + ${half};`,
-      `store<i32>(r, (<i32>t & ${2 * half - 1}) - ${half}, ${4 * i});`,
-      `carry = t >> ${bits};`,
-    ];
+    const total = `${limbOf(i)} - quotient * ${modulus} + carry`;
+    if (i === count - 1) return [put(i, total)];
+    return [`t = ${total} + ${half};`, put(i, `(t & ${2n * half - 1n}) - ${half}`), `carry = t >> ${bits};`];
   });
-  return [
-    `const quotient = ${quotientOf(layout, `${limb('a', count - 1)} * k`)};`,
-    'let t: i64 = 0, carry: i64 = 0;',
-    ...steps,
-  ];
+  return [`const quotient = ${quotientOf(layout, limbOf(count - 1))};`, 'let t: i64 = 0, carry: i64 = 0;', ...steps];
 }
 
-/** The nearest multiple of p, estimated from the top limb. */
-export function quotientOf({ p, count, bits }: Layout, top: string): string {
-  return `((${top}) * ${(1n << BigInt(40 + bits * (count - 1))) / p} + ${2 ** 39}) >> 40`;
+/** The nearest multiple of p, estimated from the top limb, or from the upper half of a wide one. */
+export function quotientOf({ p, count, bits, laneBits }: Layout, top: string): string {
+  const dropped = laneBits === 64 ? bits / 2 : 0;
+  return `(((${top}) >> ${dropped}) * ${(1n << BigInt(40 + dropped + bits * (count - 1))) / p} + ${2 ** 39}) >> 40`;
 }
 
 export const routine = (signature: string, body: string[]): string =>
   `export function ${signature}: void {\n  ${body.join('\n  ')}\n}`;
 
 export function productRoutines(layout: Layout): string[] {
-  const { count, p } = layout;
-  if (count % 2) throw new Error('Karatsuba needs an even number of limbs');
-  // A sparse modulus has cheaper Montgomery steps than any folding.
-  const folded = layout.limbs(p).filter(Boolean).length < 0.7 * count ? 0 : count - 2;
+  const { count } = layout;
   const [a, b] = ['a', 'b'].map((name) => declare(name, count, (i) => limb(name, i)));
   const put = fenced();
   return [
     routine('limbsMul(r: usize, a: usize, b: usize)', [
       ...a,
       ...b,
-      ...reduction(layout, (k) => product('a', 'b', k, count), 0),
+      ...reduction(layout, (k) => product('a', 'b', k, count), false),
     ]),
-    routine('limbsSqr(r: usize, a: usize)', [...a, ...reduction(layout, (k) => square(k, count), folded)]),
-    routine('limbsScale(r: usize, a: usize, k: i64)', scaling(layout)),
+    routine('limbsSqr(r: usize, a: usize)', [...a, ...reduction(layout, (k) => square(k, count), true)]),
+    routine(
+      'limbsScale(r: usize, a: usize, k: i64)',
+      scaling(layout, (i) => `${limb('a', i)} * k`),
+    ),
     routine('columnsMul(r: usize, a: usize, b: usize)', karatsuba(count)),
     routine('columnsSqr(r: usize, a: usize)', [...a, ...range(2 * count - 1).map((k) => put(k, square(k, count)))]),
     routine(
       'columnsReduce(r: usize, a: usize)',
-      reduction(layout, (k) => column('a', k), folded),
+      reduction(layout, (k) => column('a', k), true),
     ),
   ];
 }

@@ -62,16 +62,16 @@ const multiple = (x: string, k: bigint): string =>
     .reduce((a, b) => `i64x2.add(${a}, ${b})`);
 
 /** Routines on a pair of products, which is an unreduced element of Fp2. */
-function pairRoutines({ wideVectors, wideSize }: Layout, xi: bigint): string[] {
-  const complex = range(wideVectors).flatMap((i) => [
+function pairRoutines({ productVectors, productSize }: Layout, xi: bigint): string[] {
+  const complex = range(productVectors).flatMap((i) => [
     `const x${i} = ${at('r', i)}, y${i} = ${at('imaginary', i)};`,
     put(i, `i64x2.sub(x${i}, y${i})`),
-    put(i, `i64x2.sub(i64x2.sub(${at('r', i, wideSize)}, x${i}), y${i})`, wideSize),
+    put(i, `i64x2.sub(i64x2.sub(${at('r', i, productSize)}, x${i}), y${i})`, productSize),
   ]);
-  const addXi = range(wideVectors).flatMap((i) => [
-    `const x${i} = ${at('b', i)}, y${i} = ${at('b', i, wideSize)};`,
+  const addXi = range(productVectors).flatMap((i) => [
+    `const x${i} = ${at('b', i)}, y${i} = ${at('b', i, productSize)};`,
     put(i, `i64x2.sub(i64x2.add(${at('a', i)}, ${multiple(`x${i}`, xi)}), y${i})`),
-    put(i, `i64x2.add(i64x2.add(${at('a', i, wideSize)}, ${multiple(`y${i}`, xi)}), x${i})`, wideSize),
+    put(i, `i64x2.add(i64x2.add(${at('a', i, productSize)}, ${multiple(`y${i}`, xi)}), x${i})`, productSize),
   ]);
   return [
     routine('pairFromKaratsuba(r: usize, imaginary: usize)', complex),
@@ -79,39 +79,50 @@ function pairRoutines({ wideVectors, wideSize }: Layout, xi: bigint): string[] {
   ];
 }
 
-export function sumRoutines(layout: Layout, xi: bigint): string[] {
-  const { vectors, wideVectors } = layout;
-  const binary = (name: string, operation: string, count: number): string =>
-    routine(
-      `${name}(r: usize, a: usize, b: usize)`,
-      each(count, (i) => `${operation}(${at('a', i)}, ${at('b', i)})`),
-    );
+const binary = (name: string, operation: string, vectors: number): string =>
+  routine(
+    `${name}(r: usize, a: usize, b: usize)`,
+    each(vectors, (i) => `${operation}(${at('a', i)}, ${at('b', i)})`),
+  );
+
+/** Sums of limbs in 32-bit lanes. */
+export function limbRoutines(layout: Layout): string[] {
+  const { vectors } = layout;
   return [
     binary('limbsAdd', 'i32x4.add', vectors),
     binary('limbsSub', 'i32x4.sub', vectors),
     routine(
-      'limbsCopy(r: usize, a: usize)',
-      each(layout.size / 16, (i) => at('a', i)),
-    ),
-    routine(
       'limbsTimes(r: usize, a: usize, k: i32)',
       each(vectors, (i) => `i32x4.mul(${at('a', i)}, i32x4.splat(k))`),
-    ),
-    routine(
-      'limbsSelect(r: usize, a: usize, mask: i32)',
-      each(vectors, (i) => `v128.bitselect(${at('a', i)}, ${at('r', i)}, i32x4.splat(mask))`),
     ),
     routine('limbsCarry(r: usize, a: usize)', [
       ...range(vectors).map((i) => `const x${i} = ${at('a', i)};`),
       ...carried(layout),
     ]),
     routine('limbsCombine(r: usize, a: usize, j: i32, b: usize, k: i32)', combination(layout)),
+    routine('limbsToHalves(r: usize)', []),
+    routine('limbsFromHalves(r: usize)', []),
+  ];
+}
+
+/** What serves every build: moving elements, and sums of unreduced products. */
+export function commonRoutines(layout: Layout, xi: bigint): string[] {
+  const { vectors, productVectors } = layout;
+  return [
+    routine(
+      'limbsCopy(r: usize, a: usize)',
+      each(layout.size / 16, (i) => at('a', i)),
+    ),
+    routine(
+      'limbsSelect(r: usize, a: usize, mask: i32)',
+      each(vectors, (i) => `v128.bitselect(${at('a', i)}, ${at('r', i)}, i32x4.splat(mask))`),
+    ),
     routine('limbsLookup(r: usize, table: usize, end: usize, stride: usize, index: i32)', lookup(layout)),
-    binary('columnsAdd', 'i64x2.add', wideVectors),
-    binary('columnsSub', 'i64x2.sub', wideVectors),
+    binary('columnsAdd', 'i64x2.add', productVectors),
+    binary('columnsSub', 'i64x2.sub', productVectors),
     routine(
       'columnsCross(r: usize, a: usize, b: usize)',
-      each(wideVectors, (i) => `i64x2.sub(i64x2.sub(${at('r', i)}, ${at('a', i)}), ${at('b', i)})`),
+      each(productVectors, (i) => `i64x2.sub(i64x2.sub(${at('r', i)}, ${at('a', i)}), ${at('b', i)})`),
     ),
     ...pairRoutines(layout, xi),
   ];

@@ -1,0 +1,41 @@
+// Wide arithmetic in the text format, since AssemblyScript has no builtins for it. A routine written here takes the place
+// of an import that the AssemblyScript declares with `declaration`.
+
+export interface WideRoutine {
+  name: string;
+  /** Every parameter is an i32: an address or a count. */
+  parameters: string[];
+  /** Instructions. Any `$name` that is set or teed and is no parameter becomes an i64 local. */
+  body: string[];
+}
+
+export const declaration = ({ name, parameters }: WideRoutine): string =>
+  `@external("wide", "${name}") export declare function ${name}(${parameters.map((p) => `${p}: usize`).join(', ')}): void;`;
+
+export const get = (name: string): string => `(local.get $${name})`;
+export const set = (name: string, value: string): string => `(local.set $${name} ${value})`;
+export const i64 = (value: bigint | number): string => `(i64.const ${value})`;
+export const load = (address: string, offset: number): string => `(i64.load offset=${offset} ${get(address)})`;
+export const store = (address: string, offset: number, value: string): string =>
+  `(i64.store offset=${offset} ${get(address)} ${value})`;
+
+// These three leave a 128-bit integer on the stack, low half first.
+export const widen = (name: string): string => `${get(name)} (i64.shr_s ${get(name)} ${i64(63)})`;
+export const product = (a: string, b: string, sign: 's' | 'u' = 's'): string => `${a} ${b} i64.mul_wide_${sign}`;
+export const total = (terms: string[]): string => terms.reduce((sum, term) => `${sum} ${term} i64.add128`);
+
+/** Takes a 128-bit integer off the stack. */
+export const into = (low: string, high: string): string => `local.set $${high} local.set $${low}`;
+
+/** Replaces the imports of a module's text by the routines of their names. */
+export function link(text: string, routines: WideRoutine[]): string {
+  return text.replace(/^ \(import "wide" "(\w+)" \(func (\S+).*$/gm, (_line, name: string, label: string) => {
+    const routine = routines.find((candidate) => candidate.name === name);
+    if (!routine) throw new Error(`no wide routine is named ${name}`);
+    const body = routine.body.join('\n');
+    const assigned = new Set([...body.matchAll(/local\.(?:set|tee) \$(\w+)/g)].map(([, local]) => local));
+    const locals = [...assigned].filter((local) => !routine.parameters.includes(local));
+    const head = [...routine.parameters.map((p) => `(param $${p} i32)`), ...locals.map((l) => `(local $${l} i64)`)];
+    return ` (func ${label} ${head.join(' ')}\n${body})`;
+  });
+}

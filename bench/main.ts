@@ -1,76 +1,92 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { parseArgs } from 'node:util';
+// `npm run bench`: runs the cases on each target in turn. See docs/benchmarks.md.
+import { mkdirSync } from 'node:fs';
 import { CASES } from './cases/index.js';
-import { drive } from './cli/drive.js';
-import { caseText, heading, summary } from './report/text.js';
-import type { Backend } from './suite/case.js';
-import { idOf, infoOf, type Plan, select } from './suite/plan.js';
-import { type Run, reportOf } from './suite/report.js';
-import type { Progress } from './suite/run.js';
-import { chromium, firefox } from './targets/browsers.js';
-import type { Jit } from './targets/jit.js';
-import { node } from './targets/node.js';
+import { type Drive, drive } from './cli/drive.js';
+import { HELP, jitsOf, planOf, valuesOf } from './cli/options.js';
+import { hideEnvironment, redactOutput } from './cli/secrets.js';
+import { targetsOf } from './cli/targets.js';
+import { command, numberOf, UsageError, userPath } from './cli/usage.js';
+import { writeReport } from './report/files.js';
+import { caseText, costsText, heading, summary } from './report/text.js';
+import { idOf, infoOf, select } from './suite/plan.js';
+import { failed, labelOf, type Run, reportOf } from './suite/report.js';
+import { bundleBrowser } from './targets/bundle.js';
 import { Site } from './targets/site.js';
-import { webkit } from './targets/webkit.js';
 
-const HELP = `Usage: npm run bench -- [options]
+const CLEAR_LINE = process.stderr.isTTY ? '\r\x1b[K' : '';
 
-  --target LIST    node (default), chromium, firefox, webkit
-  --filter REGEX   cases whose "name suite" matches
-  --backend LIST   wasm, js (default: both)
-  --jit LIST       all (default), baseline, none
-  --goals          only the cases and contenders that goals name
-  --quick          short batches; without --filter, the headline cases
-  --effort N       N times the usual time for each contender
-  --out DIR        write report.json there
-  --list           print the chosen cases and stop`;
+function print(text: string): void {
+  process.stderr.write(CLEAR_LINE);
+  console.log(text);
+}
 
-const [text, flag] = [{ type: 'string' }, { type: 'boolean' }] as const;
-const { values } = parseArgs({
-  options: {
-    target: text,
-    filter: text,
-    backend: text,
-    jit: text,
-    effort: text,
-    out: text,
-    goals: flag,
-    quick: flag,
-    list: flag,
-    help: flag,
-  },
-});
-const plan: Plan = {
-  filter: values.filter,
-  backends: values.backend?.split(',') as Backend[],
-  quick: values.quick,
-  goalsOnly: values.goals,
-  effort: Number(values.effort ?? 1),
+const onProgress: Drive['onProgress'] = (run, progress, pass = 'time') => {
+  if (progress.type === 'running' && (CLEAR_LINE || pass === 'gc' || pass === 'energy')) {
+    const line = `${labelOf(run)}, ${pass} ${progress.done + 1}/${progress.total}: ${progress.id}`;
+    process.stderr.write(CLEAR_LINE ? CLEAR_LINE + line.slice(0, (process.stderr.columns || 80) - 1) : `${line}\n`);
+  }
+  if (pass !== (run.plan.pass ?? 'time')) return;
+  if (progress.type === 'started') print(heading(run, progress.total));
+  if (progress.type === 'result') print(caseText(progress.result, run));
 };
 
-function onProgress(run: Run, progress: Progress): void {
-  if (progress.type === 'started') console.log(heading(run));
-  if (progress.type === 'result') console.log(caseText(progress.result));
+/** The first signal lets the run release its device and save what it has. */
+function interruption(): AbortSignal {
+  const stop = new AbortController();
+  let first = 0;
+  for (const name of ['SIGINT', 'SIGTERM']) {
+    process.on(name, () => {
+      // npm and tsx each pass the same signal on.
+      if (first && Date.now() - first > 1000) process.exit(1);
+      first ||= Date.now();
+      stop.abort(new Error('interrupted'));
+    });
+  }
+  return stop.signal;
 }
 
-if (values.help) console.log(HELP);
-else if (values.list) console.log(select(CASES.map(infoOf), plan, true).map(idOf).join('\n'));
-else {
-  const [site, stop, runs] = [new Site(), new AbortController(), [] as Run[]];
-  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => stop.abort(new Error('interrupted')));
-  for (const name of (values.target ?? 'node').split(',')) {
-    const target = [node, chromium, firefox, webkit].find((candidate) => candidate.name === name);
-    if (!target) throw new Error(`unknown target ${name}`);
-    for (const jit of (values.jit ?? 'all').split(',') as Jit[]) {
-      runs.push(await drive(target, jit, { plan, site, signal: stop.signal, onProgress }));
+async function main(): Promise<number> {
+  hideEnvironment(process.env);
+  for (const stream of [process.stdout, process.stderr]) redactOutput(stream);
+  const values = valuesOf(process.argv.slice(2));
+  if (values.help) print(HELP);
+  else if (values.export !== undefined) await bundleBrowser(userPath(values.export));
+  if (values.help || values.export !== undefined) return 0;
+
+  const [plan, jits, targets] = [planOf(values), jitsOf(values), targetsOf(values)];
+  const chosen = select(
+    CASES.map(infoOf),
+    plan,
+    targets.some(({ name }) => name === 'node'),
+  );
+  if (chosen.length === 0) {
+    throw new UsageError(`no case matches${plan.quick ? ' (--quick leaves out the slow ones)' : ''}: see --list`);
+  }
+  if (values.list) {
+    print(chosen.map(idOf).join('\n'));
+    return 0;
+  }
+
+  const out = values.out === undefined ? undefined : userPath(values.out);
+  if (out) mkdirSync(out, { recursive: true });
+  const site = new Site(numberOf('port', values.port, 0, 65_535));
+  const options = { plan, gc: values.gc, energy: values.energy, site, signal: interruption(), onProgress };
+  const runs: Run[] = [];
+  try {
+    for (const [target, jit] of targets.flatMap((target) => jits.map((jit) => [target, jit] as const))) {
+      const run = await drive(target, jit, options);
+      runs.push(run);
+      if (out) writeReport(out, reportOf(runs));
+      if ((values.gc || values.energy) && !run.error) print(costsText(run, values));
+      if (options.signal.aborted) break;
     }
+  } finally {
+    await site.close();
   }
-  await site.close();
-  console.log(`\n${runs.map(summary).join('\n')}`);
-  if (values.out) {
-    mkdirSync(values.out, { recursive: true });
-    writeFileSync(join(values.out, 'report.json'), JSON.stringify(reportOf(runs)));
-  }
-  process.exitCode = runs.some((run) => run.error || run.cases.some(({ error }) => error)) ? 1 : 0;
+  print(`\n${runs.map(summary).join('\n')}`);
+  return runs.some(failed) ? 1 : 0;
 }
+
+await command(main);
+// The connection to a hung device must not keep the process alive.
+process.stdout.write('', () => process.exit());

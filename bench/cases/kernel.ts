@@ -7,7 +7,7 @@ import { systemRandom } from '../../src/core/random.js';
 import { type PairingGroups, pairingGroups } from '../../src/entries/pairing.js';
 import type { PairingCurveName } from '../../src/math/groups.js';
 import { mclBackend } from '../peers/mcl-backend.js';
-import { type Case, type Contender, contender, type Goal, perBackend } from '../suite/case.js';
+import { type Case, type Contender, contender, type Goal, hasWasm, perBackend } from '../suite/case.js';
 
 /** What the cases ask of a library, on values of its own. */
 interface Library<P, Q, T, K> {
@@ -122,7 +122,7 @@ export const KERNEL_CASES: Case[] = (['bls12-381', 'bn254'] as const).flatMap((c
       const withNoble = !(operation === 'G1 decoding' && curve === 'bn254');
       return [
         ...(await perBackend(backends, async (backend) => on(backend, ours(await pairingGroups({ curve, backend }))))),
-        on('mcl-wasm', await onMcl(curve)),
+        ...(hasWasm() ? [on('mcl-wasm', await onMcl(curve))] : []),
         ...(withNoble ? [on('noble', onNoble(curve))] : []),
       ];
     },

@@ -38,10 +38,15 @@ export interface Populated {
   memberKey: Bytes;
 }
 
-/** A group of one member. Below 2048 bits there are no stored primes, and the search is quick. */
-export async function populate(scheme: GroupScheme, bits: number): Promise<Populated> {
+/** Options of `setup`. Below 2048 bits there are no stored primes, and the search is quick. */
+export function storedPrimes(bits: number): object {
   const primes = (STORED as Record<string, string[]>)[`rsa-${bits}`]?.slice(0, 2).map((prime) => hexToBytes(prime));
-  const options = { store: memoryStore(), [PRIME_SOURCE]: async () => primes };
+  return { [PRIME_SOURCE]: async () => primes };
+}
+
+/** A group of one member. */
+export async function populate(scheme: GroupScheme, bits: number): Promise<Populated> {
+  const options = { store: memoryStore(), ...storedPrimes(bits) };
   const { groupKey, issuerKey } = await scheme.setup(options);
   const issuer = scheme.issuer(issuerKey, options);
   const { request, pending } = await scheme.requestJoin(groupKey, await issuer.invite('first'));

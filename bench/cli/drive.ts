@@ -1,66 +1,166 @@
-// One target in one JIT mode, from launch to release.
-import { messageOf } from '../suite/jobs.js';
-import { DEFAULT_TIMEOUT_MS, type Plan } from '../suite/plan.js';
-import { newRun, type Run } from '../suite/report.js';
+// One target in one JIT mode, from launch to release: the timing, then the passes that need an instrument.
+import { stripVTControlCharacters } from 'node:util';
+import { EnergyLog } from '../instruments/energy.js';
+import { gcCosts } from '../instruments/gc.js';
+import { type GcWindow, messageOf } from '../suite/jobs.js';
+import { DEFAULT_TIMEOUT_MS, idOf, type Plan } from '../suite/plan.js';
+import type { Environment } from '../suite/probe.js';
+import { type Costs, missing, newRun, type Run } from '../suite/report.js';
 import type { Progress } from '../suite/run.js';
 import { contradiction, type Jit } from '../targets/jit.js';
 import type { Site } from '../targets/site.js';
-import { type Launch, type Session, type Target, within } from '../targets/target.js';
+import { type Launch, type Listener, type Session, type Target, within } from '../targets/target.js';
+import { redact } from './secrets.js';
 
 export interface Drive {
   plan: Plan;
+  gc?: boolean;
+  energy?: boolean;
   site: Site;
   signal: AbortSignal;
-  onProgress(run: Run, progress: Progress): void;
+  onProgress(run: Run, progress: Progress, pass: Plan['pass']): void;
 }
 
-const RELEASE_MS = 20_000;
+type Release = Parameters<Launch['defer']>[0];
 
-async function withSession<T>(
-  target: Target,
-  mode: Pick<Launch, 'jit' | 'trace'>,
-  { plan, site }: Drive,
-  use: (session: Session) => Promise<T>,
-): Promise<T> {
-  const releases: Parameters<Launch['defer']>[0][] = [];
-  const timeoutMs = plan.timeoutMs ?? DEFAULT_TIMEOUT_MS;
-  let passed = false;
-  try {
-    const result = await use(
-      await target.open({ ...mode, site, timeoutMs, defer: (release) => releases.unshift(release) }),
-    );
-    passed = true;
-    return result;
-  } finally {
-    for (const release of releases) {
-      await within((async () => release(passed))(), RELEASE_MS, 'not released').catch(() => undefined);
+const RELEASE_MS = 20_000;
+/** More than any case has. */
+const MOST_CONTENDERS = 10;
+
+/** Drops Playwright's call log, which repeats the endpoint. */
+const reasonOf = (error: unknown): string =>
+  redact(stripVTControlCharacters(messageOf(error)))
+    .split('\nCall log:')[0]
+    .trim();
+
+class Driver {
+  readonly run: Run;
+  readonly #target: Target;
+  readonly #jit: Jit;
+  readonly #options: Drive;
+  readonly #timeoutMs: number;
+  #baseline?: Environment;
+
+  constructor(target: Target, jit: Jit, options: Drive) {
+    const plan = { ...options.plan, goalsOn: jit === 'all' ? target.goalsOn : undefined };
+    this.run = newRun(target.name, plan, { jit, emulated: target.emulated ?? false });
+    [this.#target, this.#jit, this.#options] = [target, jit, options];
+    this.#timeoutMs = plan.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+  }
+
+  async all(): Promise<void> {
+    const { jits, interpretsApart } = this.#target;
+    if (!jits.includes(this.#jit)) throw new Error(`its JIT modes are ${jits.join(', ')}`);
+    if (interpretsApart && (this.#jit === 'none' || this.#jit === 'interpreter')) await this.#probeBaseline();
+    await this.#withSession(this.#jit, false, async (session) => {
+      await this.#time(session);
+      if (this.#options.energy) await this.#energy(session);
+    });
+    if (this.#options.gc) await this.#withSession(this.#jit, true, (session) => this.#gc(session));
+  }
+
+  async #withSession(jit: Jit, trace: boolean, use: (session: Session) => Promise<void>): Promise<void> {
+    const { site, signal } = this.#options;
+    signal.throwIfAborted();
+    const releases: Release[] = [];
+    let state: 'open' | 'passed' | 'failed' = 'open';
+    const release = (step: Release): Promise<unknown> =>
+      within(
+        (async () => step(state === 'passed' && !this.run.cases.some(({ error }) => error)))(),
+        Math.min(RELEASE_MS, this.#timeoutMs),
+        '',
+      ).catch(() => undefined);
+    // A device that is granted after the wait has ended is given back at once.
+    const defer = (step: Release): unknown => (state === 'open' ? releases.unshift(step) : release(step));
+    try {
+      const opening = this.#target.open({ jit, trace, site, timeoutMs: this.#timeoutMs, defer });
+      await use(await within(opening, 2 * this.#timeoutMs, 'the browser did not open'));
+      state = 'passed';
+    } finally {
+      if (state === 'open') state = 'failed';
+      for (const step of releases) await release(step);
     }
+  }
+
+  #probeBaseline(): Promise<void> {
+    const listen: Listener = (progress) => {
+      if (progress.type === 'started') this.#baseline = progress.environment;
+    };
+    return this.#withSession('baseline', false, ({ run }) => run({ filter: '^$' }, listen, this.#options.signal));
+  }
+
+  /** Every pass proves the JIT mode anew. */
+  #pass(session: Session, plan: Plan, listen: Listener): Promise<void> {
+    return session.run(
+      plan,
+      async (progress) => {
+        if (progress.type === 'result' && progress.result.error)
+          progress.result.error = reasonOf(progress.result.error);
+        await listen(progress);
+        const wrong = progress.type === 'started' && contradiction(this.#jit, progress.environment, this.#baseline);
+        if (wrong) throw new Error(`the JIT mode ${this.#jit} did not take effect: ${wrong}`);
+        this.#options.onProgress(this.run, progress, plan.pass);
+      },
+      this.#options.signal,
+    );
+  }
+
+  #time(session: Session): Promise<void> {
+    const { engine, device, flags } = session;
+    return this.#pass(session, this.run.plan, (progress) => {
+      if (progress.type === 'result') this.run.cases.push(progress.result);
+      if (progress.type !== 'started') return;
+      const { environment } = progress;
+      Object.assign(this.run, { engine: engine ?? environment.userAgent ?? 'unknown', device, flags, environment });
+    });
+  }
+
+  #failures(progress: Progress): void {
+    if (progress.type !== 'result' || !progress.result.error) return;
+    const timed = this.run.cases.find((result) => idOf(result) === idOf(progress.result));
+    if (timed) timed.error ??= progress.result.error;
+  }
+
+  #fill(costsOf: (id: string, contender: string) => Partial<Costs>): void {
+    for (const result of this.run.cases) {
+      for (const contender of result.contenders) Object.assign(contender, costsOf(idOf(result), contender.name));
+    }
+  }
+
+  async #gc(session: Session): Promise<void> {
+    if (!session.endTrace) return this.#fill(() => gcCosts('this target gives no trace of its collector', 1));
+    const windows: GcWindow[] = [];
+    await this.#pass(session, { ...this.run.plan, pass: 'gc' }, (progress) => {
+      if (progress.type === 'gc') windows.push(progress);
+      this.#failures(progress);
+    });
+    const trace = await within(session.endTrace(), this.#timeoutMs, 'the trace did not arrive');
+    this.#fill((id, name) => {
+      const window = windows.find((candidate) => candidate.id === id && candidate.contender === name);
+      return window ? gcCosts(trace(window), window.units) : gcCosts('this case has no traced window', 1);
+    });
+  }
+
+  async #energy(session: Session): Promise<void> {
+    const { meter } = session;
+    if (!meter) return this.#fill(() => ({ joules: missing('this target has no energy counter') }));
+    const { windowMs = meter.windowMs } = this.run.plan;
+    const timeoutMs = this.#timeoutMs + 4 * MOST_CONTENDERS * windowMs;
+    const read = (): Promise<number> => within(meter.read(), this.#timeoutMs, 'the counter did not answer');
+    const figureOf = await new EnergyLog({ windowMs, read }).record((mark) =>
+      this.#pass(session, { ...this.run.plan, pass: 'energy', windowMs, timeoutMs }, (progress) =>
+        progress.type === 'energy' ? mark(progress) : this.#failures(progress),
+      ),
+    );
+    this.#fill((id, name) => ({ joules: figureOf(id, name) }));
   }
 }
 
 /** Never rejects: a run that ends early has an `error`, and the cases that it finished. */
 export async function drive(target: Target, jit: Jit, options: Drive): Promise<Run> {
-  const plan = { ...options.plan, goalsOn: jit === 'all' ? target.goalsOn : undefined };
-  const run = newRun(target.name, plan, { jit, emulated: target.emulated ?? false });
-  try {
-    await withSession(target, { jit, trace: false }, options, ({ engine, device, flags, run: start }) =>
-      start(
-        plan,
-        (progress) => {
-          if (progress.type === 'started') {
-            const { environment } = progress;
-            Object.assign(run, { engine: engine ?? environment.userAgent, device, flags, environment });
-            const wrong = contradiction(jit, environment);
-            if (wrong) throw new Error(`the JIT mode ${jit} did not take effect: ${wrong}`);
-          }
-          if (progress.type === 'result') run.cases.push(progress.result);
-          options.onProgress(run, progress);
-        },
-        options.signal,
-      ),
-    );
-  } catch (error) {
-    run.error = messageOf(error);
-  }
-  return run;
+  const driver = new Driver(target, jit, options);
+  return driver.all().then(
+    () => driver.run,
+    (error) => ({ ...driver.run, error: reasonOf(error) }),
+  );
 }

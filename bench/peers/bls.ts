@@ -2,6 +2,7 @@
 // and like us it reads a signature from bytes, checks its subgroup, and writes one as bytes.
 import { bls12_381 } from '@noble/curves/bls12-381.js';
 import type { BlsVariant } from '../../src/entries/bls.js';
+import { hasWasm } from '../suite/case.js';
 
 export interface BlsPeer {
   name: string;
@@ -90,8 +91,8 @@ function nobleBls(variant: BlsVariant): BlsPeer {
 }
 
 export const portableBlsPeers = async (variant: BlsVariant): Promise<BlsPeer[]> => [
-  await mclBls(variant),
-  ...(variant === 'min-pk' ? [await herumiBls()] : []),
+  ...(hasWasm() ? [await mclBls(variant)] : []),
+  ...(hasWasm() && variant === 'min-pk' ? [await herumiBls()] : []),
   nobleBls(variant),
 ];
 

@@ -1,8 +1,16 @@
 // Figures as people read them.
 import { idOf } from '../suite/plan.js';
-import { type CaseResult, type ContenderResult, type GoalResult, labelOf, type Run } from '../suite/report.js';
+import {
+  type CaseResult,
+  COSTS,
+  type ContenderResult,
+  type Costs,
+  type GoalResult,
+  labelOf,
+  type Run,
+} from '../suite/report.js';
 
-/** Three significant digits, and no exponent. */
+/** Three significant digits, or a whole number. */
 export const digits = (value: number): string => (Math.abs(value) >= 999.5 ? value.toFixed(0) : value.toPrecision(3));
 
 export function duration(us: number): string {
@@ -16,23 +24,43 @@ export function goalText({ ours, peer, atLeast, ratio, met }: GoalResult): strin
   return `${peer} / ${ours} = ${digits(ratio ?? Number.NaN)}, goal ${Number(digits(atLeast))}: ${verdict}`;
 }
 
-export const coldText = ({ loadMs, runsMs }: NonNullable<ContenderResult['cold']>): string =>
-  `load ${duration(1000 * loadMs)}, ${[1, 2, 10, 100].map((n) => `#${n} ${duration(1000 * runsMs[n - 1])}`).join(', ')}`;
-
-const row = (name: string, cells: string[]): string =>
-  name.padEnd(34) + cells.map((cell) => cell.padStart(10)).join('');
-
-export function heading(run: Run): string {
-  const { js, wasm, timerStepMs } = run.environment ?? {};
-  const tier = (optimized?: boolean): string => (optimized ? 'optimized' : 'not optimized');
-  return [
-    `\n== ${labelOf(run)}: ${run.engine} on ${run.device}`,
-    `JavaScript ${tier(js?.optimized)}, wasm ${wasm ? tier(wasm.optimized) : 'absent'}, timer step ${duration(1000 * (timerStepMs ?? 0))}`,
-    row('', ['fastest', 'ratio', 'median', 'p99', 'mean', 'sd']),
-  ].join('\n');
+export function coldText({ loadMs, runsMs }: NonNullable<ContenderResult['cold']>): string {
+  const runs = [1, 2, 10, 100].filter((n) => n <= runsMs.length).map((n) => `#${n} ${duration(1000 * runsMs[n - 1])}`);
+  return [`load ${duration(1000 * loadMs)}`, ...runs].join(', ');
 }
 
-export function caseText(result: CaseResult): string {
+export const COST_TITLES: Record<keyof Costs, string> = {
+  collections: 'GCs/1000',
+  pauseUs: 'GC pause',
+  bytes: 'bytes',
+  joules: 'mJ',
+};
+
+export function costText(costs: Costs, name: keyof Costs): string {
+  const { value } = costs[name];
+  if (!value) return String(value);
+  return name === 'pauseUs' ? duration(value) : digits(name === 'bytes' ? value : 1000 * value);
+}
+
+export function tiersText({ environment }: Run): string {
+  if (!environment) return '';
+  const { js, wasm, timerStepMs } = environment;
+  const tier = ({ optimized }: typeof js): string => (optimized ? 'optimized' : 'not optimized');
+  const wasmTier = wasm ? `${tier(wasm)}${wasm.simd ? '' : ' and without SIMD'}` : 'absent';
+  return `JavaScript ${tier(js)}, wasm ${wasmTier}, timer step ${duration(1000 * timerStepMs)}`;
+}
+
+const row = (name: string, cells: string[]): string =>
+  name.padEnd(30) + cells.map((cell) => ` ${cell}`.padStart(10)).join('');
+
+export function heading(run: Run, total: number): string {
+  const columns = run.plan.pass === 'check' ? [] : [row('', ['fastest', 'ratio', 'median', 'p99', 'mean', 'sd'])];
+  return [`\n== ${labelOf(run)}: ${run.engine} on ${run.device}`, tiersText(run), `Cases: ${total}`, ...columns].join(
+    '\n',
+  );
+}
+
+export function caseText(result: CaseResult, run: Run): string {
   const lines = result.contenders.flatMap(({ name, time, ratio, cold }) => [
     row(`  ${name}`, [
       duration(time.min),
@@ -42,8 +70,34 @@ export function caseText(result: CaseResult): string {
     ...(cold ? [`    ${coldText(cold)}`] : []),
   ]);
   lines.push(...result.goals.filter(({ ratio }) => ratio !== null).map((goal) => `  ${goalText(goal)}`));
+  if (result.checked?.length) lines.push(`  right on ${result.checked.join(', ')}`);
   if (result.error) lines.push(`  FAILED: ${result.error}`);
-  return [idOf(result), ...(lines.length ? lines : ['  nothing to run on these backends'])].join('\n');
+  const title = `[${run.cases.length}] ${idOf(result)}`;
+  return [title, ...(lines.length ? lines : ['  nothing to run on these backends'])].join('\n');
+}
+
+/** The table of the further passes, then the reason for each `null`. */
+export function costsText(run: Run, passes: { gc?: boolean; energy?: boolean }): string {
+  const names = COSTS.filter((name) => (name === 'joules' ? passes.energy : passes.gc));
+  const figures = run.cases.flatMap(({ contenders }) =>
+    contenders.flatMap((costs) => names.map((name) => costs[name])),
+  );
+  return [
+    `\n${row(
+      'Per operation',
+      names.map((name) => COST_TITLES[name]),
+    )}`,
+    ...run.cases.flatMap((result) => [
+      idOf(result),
+      ...result.contenders.map((costs) =>
+        row(
+          `  ${costs.name}`,
+          names.map((name) => costText(costs, name)),
+        ),
+      ),
+    ]),
+    ...new Set(figures.flatMap((figure) => (figure.value === null ? `null: ${figure.reason}` : []))),
+  ].join('\n');
 }
 
 /** What failed and which goals were missed. */
@@ -51,7 +105,7 @@ export function summary(run: Run): string {
   const judged = run.cases.flatMap((result) => result.goals.filter(({ met }) => met !== null));
   const goals = judged.length ? `, ${judged.filter(({ met }) => met).length} of ${judged.length} goals met` : '';
   return [
-    `${labelOf(run)}: ${run.cases.length} cases${goals}`,
+    `${labelOf(run)}: ${run.cases.length} ${run.cases.length === 1 ? 'case' : 'cases'}${goals}`,
     ...run.cases.flatMap((result) => [
       ...result.goals.filter(({ met }) => met === false).map((goal) => `  ${idOf(result)}: ${goalText(goal)}`),
       ...(result.error ? [`  ${idOf(result)} FAILED: ${result.error}`] : []),

@@ -14,6 +14,7 @@ interface Work {
 export type Job =
   | { kind: 'survey'; plan: Plan }
   | ({ kind: 'time' } & Work)
+  | ({ kind: 'check' } & Work)
   | ({ kind: 'gc' | 'energy'; windowMs: number } & Work)
   | { kind: 'input'; id: string }
   | { kind: 'cold'; id: string; backend: Backend; input: string };
@@ -21,6 +22,7 @@ export type Job =
 export interface Replies {
   survey: { environment: Environment; cases: CaseInfo[] };
   time: ({ name: string } & Batches)[];
+  check: string[];
   gc: null;
   energy: null;
   input: string;
@@ -45,6 +47,8 @@ export interface GcWindow {
   /** In milliseconds since 1970. */
   from: number;
   to: number;
+  /** Whether a full collection was forced on each side. */
+  forced: boolean;
   /** Where the thread can see its own collector. */
   collected?: Collected;
 }
@@ -94,7 +98,8 @@ async function coldStart(spec: ColdCase, backend: Backend, input: string): Promi
 async function gcWindow(host: Host, id: string, contender: Contender, runs: number): Promise<void> {
   const mark = `${id} ${contender.name}`;
   const units = runs * (contender.units ?? 1);
-  const window: GcWindow = { type: 'gc', id, contender: contender.name, units, mark, from: 0, to: 0 };
+  const forced = globalThis.gc !== undefined;
+  const window: GcWindow = { type: 'gc', id, contender: contender.name, units, mark, forced, from: 0, to: 0 };
   let stop: (() => Collected) | undefined;
   // Where `gc` is exposed, a collection on each side shows the size of the heap there.
   await batch(contender, runs, (at) => {
@@ -136,6 +141,10 @@ async function perform(job: Job, host: Host): Promise<Replies[Job['kind']]> {
   );
   if (job.kind === 'time') {
     return (await measure(contenders, job.budget)).map((batches, i) => ({ name: contenders[i].name, ...batches }));
+  }
+  if (job.kind === 'check') {
+    for (const contender of contenders) await batch(contender, 1);
+    return contenders.map(({ name }) => name);
   }
   for (const contender of contenders) {
     const { runs, elapsed, cost } = await calibrate(contender, job.budget);

@@ -5,7 +5,7 @@ import type { Budget } from './measure.js';
 export interface Plan {
   /** A regular expression, tried on `<name> <suite>`. */
   filter?: string;
-  /** Default: both. `wasm` is dropped where the engine has none. */
+  /** Default: both. `wasm` is dropped where the engine has no wasm with SIMD. */
   backends?: Backend[];
   /** Short batches and no slow cases. Without a filter, also the headline cases alone. */
   quick?: boolean;
@@ -17,8 +17,8 @@ export interface Plan {
   effort?: number;
   /** The longest that one case may take. Default: five minutes. */
   timeoutMs?: number;
-  /** Default: `time`. The other passes only announce their windows, for a driver that holds an instrument. */
-  pass?: 'time' | 'gc' | 'energy';
+  /** Default: `time`. `check` runs each contender once. The others announce windows to a driver that holds an instrument. */
+  pass?: 'time' | 'check' | 'gc' | 'energy';
   /** The length of those windows. */
   windowMs?: number;
 }

@@ -17,6 +17,8 @@ export interface Costs {
   joules: Figure;
 }
 
+export const COSTS = ['collections', 'pauseUs', 'bytes', 'joules'] as const;
+
 export interface ContenderResult extends Costs {
   name: string;
   time: Statistics;
@@ -41,6 +43,8 @@ export interface CaseResult {
   suite: string;
   contenders: ContenderResult[];
   goals: GoalResult[];
+  /** In a `check` pass, the contenders that gave the right result. */
+  checked?: string[];
   error?: string;
 }
 
@@ -89,3 +93,6 @@ export const newRun = (target: string, plan: Plan, known?: Partial<Run>): Run =>
 
 export const labelOf = ({ target, jit, emulated }: Run): string =>
   `${target}${emulated ? ' (emulation)' : ''}${jit === 'all' ? '' : `, JIT ${jit}`}`;
+
+export const failed = (run: Run): boolean =>
+  run.error !== undefined || run.cases.some(({ error }) => error !== undefined);

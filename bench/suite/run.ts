@@ -18,6 +18,7 @@ export type Spawn = (job: Job, receive: (message: Message) => void) => () => voi
 type Ask = <J extends Job>(job: J) => Promise<Replies[J['kind']]>;
 type Timed = Pick<ContenderResult, 'name' | 'time' | 'cold'>;
 
+const GC_WINDOW_MS = 500;
 const NOT_TRACED = missing('not asked for (--gc)');
 const NO_COSTS = {
   collections: NOT_TRACED,
@@ -72,18 +73,23 @@ async function coldStarts(ask: Ask, id: string, backends: Backend[]): Promise<Ti
   return timed;
 }
 
-async function runCase(ask: Ask, info: CaseInfo, plan: Plan, environment: Environment): Promise<Timed[]> {
-  const { pass = 'time', windowMs = 300 } = plan;
-  const [id, names] = [idOf(info), namesFor(info, plan)];
+async function runCase(ask: Ask, info: CaseInfo, plan: Plan, environment: Environment): Promise<CaseResult> {
+  const { pass = 'time', windowMs = GC_WINDOW_MS } = plan;
+  const [id, names, untimed] = [idOf(info), namesFor(info, plan), resultOf(info, plan, [])];
   const backends = (plan.backends ?? ['wasm', 'js']).filter(
-    (backend) => (backend === 'js' || environment.wasm) && (names?.map(backendOf).includes(backend) ?? true),
+    (backend) => (backend === 'js' || environment.wasm?.simd) && (names?.map(backendOf).includes(backend) ?? true),
   );
-  if (backends.length === 0) return [];
-  if (info.cold) return pass === 'time' ? coldStarts(ask, id, backends) : [];
+  if (backends.length === 0 || (info.cold && pass !== 'time')) return untimed;
+  if (info.cold) return resultOf(info, plan, await coldStarts(ask, id, backends));
   const work = { id, backends, names, budget: budgetOf(plan, environment.timerStepMs) };
-  if (pass !== 'time') return (await ask({ kind: pass, windowMs, ...work })) ?? [];
-  const batches = await ask({ kind: 'time', ...work });
-  return batches.map(({ name, samples, runs }) => ({ name, time: statisticsOf(samples, runs) }));
+  if (pass === 'check') return { ...untimed, checked: await ask({ kind: pass, ...work }) };
+  if (pass !== 'time') return ask({ kind: pass, windowMs, ...work }).then(() => untimed);
+  const batches = await ask({ kind: pass, ...work });
+  return resultOf(
+    info,
+    plan,
+    batches.map(({ name, samples, runs }) => ({ name, time: statisticsOf(samples, runs) })),
+  );
 }
 
 /** A case that fails is a result with an `error`. Only a failure to start, or the signal, rejects. */
@@ -98,8 +104,7 @@ export async function runPlan(
   emit({ type: 'started', environment, total: cases.length });
   for (const [done, info] of cases.entries()) {
     emit({ type: 'running', id: idOf(info), done, total: cases.length });
-    const result = await runCase(ask, info, plan, environment).then(
-      (timed) => resultOf(info, plan, timed),
+    const result = await runCase(ask, info, plan, environment).catch(
       (error): CaseResult => ({ ...resultOf(info, plan, []), error: messageOf(error) }),
     );
     signal?.throwIfAborted();

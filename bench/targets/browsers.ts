@@ -1,8 +1,13 @@
 // The browsers of this machine. Stock builds come first, since Playwright's own Firefox has kept wasm unoptimized.
-import { chromium as chromiumType, firefox as firefoxType } from 'playwright-core';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { type BrowserContextOptions, chromium as chromiumType, devices, firefox as firefoxType } from 'playwright-core';
+import { raplMeter } from '../instruments/energy.js';
+import { traceChromium } from '../instruments/gc-chromium.js';
+import { firefoxTrace, profilerVariables } from '../instruments/gc-firefox.js';
 import { asFlags, COMMON_JITS, chromiumArgs, FIREFOX_PREFS, v8Flags } from './jit.js';
 import { pageRunner } from './page.js';
-import { findProgram, type Target, thisMachine } from './target.js';
+import { findProgram, type Launch, type Session, type Target, thisMachine } from './target.js';
 
 /** The harness handles these itself, so that it can save what it has. */
 export const OWN_SIGNALS = { handleSIGINT: false, handleSIGTERM: false };
@@ -34,38 +39,61 @@ export const firefoxPath = (): string =>
     'C:\\Program Files\\Mozilla Firefox\\firefox.exe',
   ]);
 
+async function openChromium(launch: Launch, context: BrowserContextOptions, throttle?: number): Promise<Session> {
+  const flags = v8Flags(launch.jit, launch.trace);
+  const browser = await chromiumType.launch({
+    ...OWN_SIGNALS,
+    executablePath: chromiumPath(),
+    args: chromiumArgs(flags),
+  });
+  launch.defer(() => browser.close());
+  const page = await browser.newPage(context);
+  await page.goto(await launch.site.url());
+  if (throttle) {
+    const cdp = await page.context().newCDPSession(page);
+    await cdp.send('Emulation.setCPUThrottlingRate', { rate: throttle });
+  }
+  return {
+    engine: `Chromium ${browser.version()}`,
+    device: thisMachine(),
+    flags,
+    run: pageRunner((expression) => page.evaluate(expression), launch.timeoutMs, throttle !== undefined),
+    endTrace: launch.trace ? await traceChromium(page) : undefined,
+    meter: raplMeter(),
+  };
+}
+
 export const chromium: Target = {
   name: 'chromium',
   goalsOn: 'chromium',
   jits: COMMON_JITS,
-  async open({ jit, trace, site, timeoutMs, defer }) {
-    const flags = v8Flags(jit, trace);
-    const browser = await chromiumType.launch({
-      ...OWN_SIGNALS,
-      executablePath: chromiumPath(),
-      args: chromiumArgs(flags),
-    });
-    defer(() => browser.close());
-    const page = await browser.newPage();
-    await page.goto(await site.url());
-    return {
-      engine: `Chromium ${browser.version()}`,
-      device: thisMachine(),
-      flags,
-      run: pageRunner((expression) => page.evaluate(expression), timeoutMs),
-    };
-  },
+  open: (launch) => openChromium(launch, {}),
 };
+
+/** One of Playwright's phone profiles. Only the throttling changes the speed, and the engine is always Chromium. */
+export const emulatedPhone = (profile: string, throttle: number): Target => ({
+  name: `emulated:${profile}`,
+  emulated: true,
+  jits: COMMON_JITS,
+  async open(launch) {
+    const session = await openChromium(launch, devices[profile], throttle);
+    const device = `emulation of ${profile}: ${session.device}, slowed ${throttle} times`;
+    return { ...session, device, meter: undefined };
+  },
+});
 
 export const firefox: Target = {
   name: 'firefox',
+  interpretsApart: true,
   jits: COMMON_JITS,
-  async open({ jit, site, timeoutMs, defer }) {
+  async open({ jit, trace, site, timeoutMs, defer }) {
+    const profile = join(site.dir, `firefox-${jit}.json`);
     const browser = await firefoxType.launch({
       ...OWN_SIGNALS,
       channel: 'moz-firefox',
       executablePath: firefoxPath(),
       firefoxUserPrefs: FIREFOX_PREFS[jit],
+      env: { ...process.env, ...(trace && profilerVariables(profile)) },
     });
     defer(() => browser.close());
     const page = await browser.newPage();
@@ -75,6 +103,11 @@ export const firefox: Target = {
       device: thisMachine(),
       flags: asFlags(FIREFOX_PREFS[jit]),
       run: pageRunner((expression) => page.evaluate(expression), timeoutMs),
+      async endTrace() {
+        await browser.close(); // which writes the profile
+        return firefoxTrace(JSON.parse(await readFile(profile, 'utf8')));
+      },
+      meter: raplMeter(),
     };
   },
 };

@@ -1,4 +1,5 @@
 import { fork } from 'node:child_process';
+import { raplMeter } from '../instruments/energy.js';
 import { runPlan, type Spawn } from '../suite/run.js';
 import { COMMON_JITS, v8Flags } from './jit.js';
 import { type Target, thisMachine } from './target.js';
@@ -29,6 +30,7 @@ export const node: Target = {
       engine: `Node ${process.versions.node} (V8 ${process.versions.v8})`,
       device: thisMachine(),
       flags,
+      meter: raplMeter(),
       async run(plan, listen, signal) {
         const stop = new AbortController();
         let heard = Promise.resolve();

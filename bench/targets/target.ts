@@ -27,7 +27,9 @@ export type Trace = (window: GcWindow) => Collected | string;
 
 /** A real energy counter. */
 export interface Meter {
-  /** Joules used since the first reading. Throws if the counter cannot be trusted. */
+  /** A window in which it moves often enough. */
+  windowMs: number;
+  /** Joules used since the first reading. Throws if the counter is absent or cannot be trusted. */
   read(): Promise<number>;
 }
 
@@ -47,6 +49,8 @@ export interface Target {
   goalsOn?: Goal['on'];
   /** The modes that it can be put in. */
   jits: readonly Jit[];
+  /** Whether its interpreter is a switch apart from the one that removes wasm, and so needs a proof of its own. */
+  interpretsApart?: boolean;
   open(launch: Launch): Promise<Session>;
 }
 

@@ -1,9 +1,11 @@
 // WebKit: Playwright's build where it is installed, and otherwise WebKitGTK over WebDriver.
-import { type ChildProcess, spawn } from 'node:child_process';
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { webkit as webkitType } from 'playwright-core';
+import { raplMeter } from '../instruments/energy.js';
+import { watchJscLog } from '../instruments/gc-webkit.js';
 import { OWN_SIGNALS } from './browsers.js';
 import { asFlags, JITS, JSC_OPTIONS } from './jit.js';
 import { pageRunner } from './page.js';
@@ -25,7 +27,7 @@ export async function startDriver(
   [program, ...args]: string[],
   env: NodeJS.ProcessEnv,
   defer: Launch['defer'],
-): Promise<{ url: string; child: ChildProcess }> {
+): Promise<{ url: string; child: ChildProcessWithoutNullStreams }> {
   const port = await freePort();
   const child = spawn(program, [...args, `--port=${port}`], { env, detached: true, stdio: 'pipe' });
   await once(child, 'spawn');
@@ -47,12 +49,14 @@ async function openGtk(launch: Launch, env: NodeJS.ProcessEnv): Promise<Opened> 
       'WebKit was not found: install webkit2gtk-driver, xvfb and xauth, or run `npx playwright-core install webkit`',
     );
   }
-  const { url } = await startDriver(xvfb ? [xvfb, '-a', program] : [program], env, launch.defer);
+  const { url, child } = await startDriver(xvfb ? [xvfb, '-a', program] : [program], env, launch.defer);
+  const endTrace = launch.trace ? watchJscLog([child.stdout, child.stderr]) : undefined;
   const driver = await connectWebDriver(url, {}, launch);
   await driver.goto(await launch.site.url());
   return {
     engine: `WebKitGTK ${driver.capabilities.browserVersion}`,
     run: pageRunner(driver.evaluate, launch.timeoutMs),
+    endTrace,
   };
 }
 
@@ -69,10 +73,16 @@ async function openPlaywright({ site, timeoutMs, defer }: Launch, env: NodeJS.Pr
 
 export const webkit: Target = {
   name: 'webkit',
+  interpretsApart: true,
   jits: JITS,
   async open(launch) {
-    const options = JSC_OPTIONS[launch.jit];
+    const options = { ...JSC_OPTIONS[launch.jit], ...(launch.trace && { JSC_logGC: '1' }) };
     const open = findProgram(webkitType.executablePath()) ? openPlaywright : openGtk;
-    return { ...(await open(launch, { ...process.env, ...options })), device: thisMachine(), flags: asFlags(options) };
+    return {
+      ...(await open(launch, { ...process.env, ...options })),
+      device: thisMachine(),
+      flags: asFlags(options),
+      meter: raplMeter(),
+    };
   },
 };

@@ -15,3 +15,5 @@ export {
   scalarSub,
 } from './field/scalar';
 export * from './generated/groups';
+// For the benchmark of one field multiplication.
+export { limbsMul as fieldMul } from './generated/limbs';

@@ -4,7 +4,7 @@ import { systemRandom } from '../../../src/core/random.js';
 import type { PairingCurveName } from '../../../src/math/groups.js';
 import { mclBackend } from '../../peers/mcl-backend.js';
 import { withTables } from '../../peers/mcl-tables.js';
-import { type Case, type Contender, contender, type Goal, perBackend } from '../../suite/case.js';
+import { type Case, type Contender, contender, type Goal, hasWasm, perBackend } from '../../suite/case.js';
 import { CURVES, type Fixture, fixtureOf, fixtureOn } from './fixture.js';
 import { laterKey, opening, randomScalar, times, verifyingUnder } from './scale.js';
 import { signing, signingAhead, signingOnce, verifying, verifyingMany, type Work } from './signing.js';
@@ -19,6 +19,7 @@ const againstMcl = (curve: PairingCurveName, what: string, work: Work, goals: Go
     const ours = await perBackend(backends, async (backend) =>
       work(backend, await fixtureOf('hdmr18', curve, backend)),
     );
+    if (!hasWasm()) return ours;
     const mcl = await mclBackend(curve);
     const plain = await work('mcl-wasm', await fixtureOn(mcl, 'hdmr18'));
     return [...ours, plain, await work(TABLED, await fixtureOn(withTables(mcl), 'hdmr18'))];

@@ -1,0 +1,98 @@
+// The command line of `npm run bench`.
+import { parseArgs } from 'node:util';
+import { messageOf } from '../suite/jobs.js';
+import type { Plan } from '../suite/plan.js';
+import { JITS, type Jit } from '../targets/jit.js';
+import { numberOf, UsageError } from './usage.js';
+
+export const HELP = `Usage: npm run bench -- [options]
+
+What to run
+  --filter REGEX       the cases whose "name suite" matches
+  --backend LIST       wasm, js (default: both)
+  --goals              only the cases and contenders that goals name
+  --quick              short batches and no slow cases; without --filter, the headline cases
+  --effort N           N times the usual time for each contender
+  --check              run each contender once and check its result, without timing
+  --list               print the chosen cases and stop
+
+Where
+  --target LIST        node (default), chromium, firefox, webkit, "emulated:Pixel 7", android, android:SERIAL,
+                       browserstack, lambdatest, saucelabs, aws, webdriver, playwright, cdp, or a listed device
+  --jit LIST           all (default), baseline, none, interpreter (WebKit only)
+  --throttle N         how many times an emulated phone is slowed (default: 4)
+  --timeout SECONDS    the longest wait for one case or one answer (default: 300)
+
+Remote browsers
+  --devices FILE       the list of devices (default: bench/devices.json)
+  --endpoint URL       where to connect; BENCH_ENDPOINT keeps it off the command line
+  --capabilities JSON  added to those of each device
+  --page-url URL       where the files of --export are published
+  --tunnel NAME        the farm's tunnel, which is running already
+  --tunnel-host HOST   this machine's name on the device (default with --tunnel: localhost)
+  --port N             serve the page on this port of the loopback interface
+  --export DIR         write the page's files and stop
+
+Further passes
+  --gc                 collections, pauses and bytes allocated per operation
+  --energy             joules per operation, where there is a counter
+  --window SECONDS     the length of each of their windows
+
+Output
+  --out DIR            write report.json, report.csv and report.html
+  --help
+
+Exit status: 1 if a case or a target failed, 2 for a mistake in the options. See docs/benchmarks.md.`;
+
+const TEXTS = [
+  ...['filter', 'backend', 'effort', 'target', 'jit', 'throttle', 'timeout', 'devices', 'endpoint'],
+  ...['capabilities', 'page-url', 'tunnel', 'tunnel-host', 'port', 'export', 'window', 'out'],
+] as const;
+const FLAGS = ['goals', 'quick', 'check', 'list', 'gc', 'energy', 'help'] as const;
+
+export type Values = Partial<Record<(typeof TEXTS)[number], string> & Record<(typeof FLAGS)[number], boolean>>;
+
+export function valuesOf(args: string[]): Values {
+  const options = Object.fromEntries([
+    ...TEXTS.map((name) => [name, { type: 'string' }]),
+    ...FLAGS.map((name) => [name, { type: 'boolean' }]),
+  ]);
+  const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
+  // It is not repeated, since it could be an endpoint with a key in it.
+  if (positionals.length) throw new UsageError('an argument has no option before it: see --help');
+  return values;
+}
+
+export const listOf = (text: string): string[] => [...new Set(text.split(',').map((item) => item.trim()))];
+
+function choices<T extends string>(name: string, text: string, allowed: readonly T[]): T[] {
+  const wrong = listOf(text).find((item) => !allowed.includes(item as T));
+  if (wrong !== undefined) throw new UsageError(`--${name} takes ${allowed.join(', ')}, not "${wrong}"`);
+  return listOf(text) as T[];
+}
+
+export const jitsOf = ({ jit = 'all' }: Values): Jit[] => choices('jit', jit, JITS);
+
+export function planOf(values: Values): Plan {
+  const { filter, backend = 'wasm,js', quick, goals, check, gc, energy } = values;
+  try {
+    new RegExp(filter ?? '');
+  } catch (error) {
+    throw new UsageError(`--filter: ${messageOf(error)}`);
+  }
+  if (check && (gc || energy)) throw new UsageError('--check measures nothing, so it cannot go with --gc or --energy');
+  const [timeout, window] = [
+    numberOf('timeout', values.timeout, 1, 86_400),
+    numberOf('window', values.window, 0.01, 3600),
+  ];
+  return {
+    filter,
+    backends: choices('backend', backend, ['wasm', 'js']),
+    quick,
+    goalsOnly: goals,
+    effort: numberOf('effort', values.effort, 0.01, 1000),
+    timeoutMs: timeout && 1000 * timeout,
+    pass: check ? 'check' : undefined,
+    windowMs: window && 1000 * window,
+  };
+}

@@ -9,7 +9,6 @@ import { equationsOf, LEVELS, populate, RSA_NAMES, schemeOf } from './cases/rsa-
 
 const SETUPS = Number(process.argv[2] ?? 10);
 const ISSUES = 30;
-const SIGNATURES = 100;
 const CONTEXT = { scope: 'poll' };
 
 function spread(times: number[]): string {
@@ -36,17 +35,17 @@ const collecting = (Z: Arithmetic, bases: FixedBase[]): Arithmetic => ({
 });
 
 /** Bytes that one call allocates on the JavaScript heap, once it is warm. */
-function allocatedBy(work: () => unknown): number {
-  for (let i = 0; i < SIGNATURES; i++) work();
+function allocatedBy(work: () => unknown, count: number): number {
+  for (let i = 0; i < count; i++) work();
   const profiler = new GCProfiler();
   profiler.start();
   const before = getHeapStatistics().used_heap_size;
-  for (let i = 0; i < SIGNATURES; i++) work();
+  for (let i = 0; i < count; i++) work();
   let total = getHeapStatistics().used_heap_size - before;
   for (const { beforeGC, afterGC } of profiler.stop().statistics) {
     total += beforeGC.heapStatistics.usedHeapSize - afterGC.heapStatistics.usedHeapSize;
   }
-  return total / SIGNATURES;
+  return total / count;
 }
 
 const KiB = (bytes: number): string => `${(bytes / 1024).toFixed(0)} KiB`;
@@ -64,9 +63,13 @@ for (const bits of [2048, 3072] as const) {
     }
     const bases: FixedBase[] = [];
     const signer = (await on(collecting(Z, bases))).signer(memberKey);
-    const garbage = allocatedBy(() => signer.sign('4.216 kW', CONTEXT));
+    const fallback = (await on(await loadArithmetic({ backend: 'js' }))).signer(memberKey);
+    const garbage = [
+      `${KiB(allocatedBy(() => signer.sign('4.216 kW', CONTEXT), 100))} on wasm`,
+      `${KiB(allocatedBy(() => fallback.sign('4.216 kW', CONTEXT), 5))} on js`,
+    ].join(', ');
     const tables = bases.reduce((sum, base) => sum + base.tableBytes, 0);
-    console.log(`${name} ${bits}: tables ${KiB(tables)}; heap per signature ${KiB(garbage)}; issue ${spread(issues)}`);
+    console.log(`${name} ${bits}: tables ${KiB(tables)}; heap per signature ${garbage}; issue ${spread(issues)}`);
   }
 
   const scheme = await cstt06({ bits, backend: 'wasm' });

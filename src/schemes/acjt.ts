@@ -3,11 +3,12 @@
 // A signature encrypts the certificate A for the opener, and proves T₁^e = a₀·a^x·y^d, T₂^e = g^d, T₂ = g^w and
 // T₃ = g^e·h^w. The join and the short x and e are not the paper's, and it has no revocation: here each epoch has its
 // own a₀, and the remaining members get new certificates.
-import { concat, EMPTY, equalBytes } from '../core/bytes.js';
+import { concat, EMPTY, equalBytes, split } from '../core/bytes.js';
 import { blob, expectLength, fixed, rest, struct, u32 } from '../core/codec.js';
 import type { Scheme } from '../group/scheme.js';
 import type { FixedBase } from '../math/rsa/arithmetic.js';
 import type { Element } from '../math/rsa/group.js';
+import { powerOfTwo } from '../math/rsa/integers.js';
 import type { RsaKit } from '../math/rsa/kit.js';
 import { type JointGroup, type JointKey, type JointLengths, jointSecret } from './parts/rsa/joint-secret.js';
 
@@ -36,9 +37,12 @@ export function acjtScheme(kit: RsaKit<JointLengths>): Scheme<Group, JointKey, S
       const { n, factors } = await kit.newModulus(options, pacer);
       const [G, xo] = [kit.group(n), W.draw()];
       const g = G.named('g');
-      await pacer.breathe();
-      const y = G.pow([g, xo]);
-      await pacer.breathe();
+      // y = g^xo by Horner's rule, since on BigInt the whole power would hold up the event loop.
+      let y = G.pow();
+      for (const piece of split(xo, xo.length / 4)) {
+        await pacer.breathe();
+        y = G.pow([y, powerOfTwo(8 * piece.length)], [g.value, piece]);
+      }
       return { gpk: concat(n, y), issuerSecret: factors, openerSecret: xo };
     },
 

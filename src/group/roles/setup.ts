@@ -65,9 +65,11 @@ export async function setup(
 
   const { opener = options.opener, ...openerKeys } =
     own && options.opener === undefined ? openerKeygen(frame, own) : {};
+  if (own && options.opener === undefined) await pacer.breathe(); // a caller's opener is read before any yield
   const met = own && meetOpener(frame, own, opener);
   const { gpk, issuerSecret, openerSecret } = await scheme.setup({ openerKey: met?.key ?? EMPTY, options, pacer });
   const view = { revision: 0, epoch: 0, gpk, state: EMPTY, signatures: EMPTY };
+  await pacer.breathe();
   const { gid0 } = frame.group(view);
   const { books, seal, exchange } = met ?? { books: booksOf(frame, gid0), seal: kit.randomBytes(32), exchange: EMPTY };
 

@@ -145,6 +145,7 @@ export function hybrid(kit: HybridKit) {
 
     /** `more` is the scheme's own part of the public key. */
     async setup(given: { openerKey: Uint8Array; options: object; pacer: Pacer }, more: Uint8Array) {
+      await given.pacer.breathe();
       openerKeys(given.openerKey); // before the long search
       const { n, factors } = await kit.newModulus(given.options, given.pacer);
       return { gpk: concat(n, given.openerKey, more), issuerSecret: factors };

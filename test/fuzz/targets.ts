@@ -1,0 +1,205 @@
+// Every place where bytes from outside enter, each with a good value to start from. Most come from the frozen samples.
+import { readFileSync } from 'node:fs';
+import { bls } from '../../src/entries/bls.js';
+import { fromText, inspect, memoryStore, toText } from '../../src/entries/index.js';
+import { pairingGroups } from '../../src/entries/pairing.js';
+import { ps06 } from '../../src/entries/ps06.js';
+import { redeem, spend } from '../../src/entries/quota.js';
+import { frozen, load } from '../blind/support.js';
+import { CONTEXT, MESSAGE, samplePath } from '../schemes/life.js';
+import { ROWS } from '../schemes/table.js';
+import { CURVES, hex, unhex } from '../support/basics.js';
+import { collect } from '../support/group.js';
+import { resealed } from '../support/reseal.js';
+
+export interface Target {
+  name: string;
+  /** In text form if it has a header, and otherwise as bytes. */
+  good: string | Uint8Array;
+  use(value): unknown;
+  /** `use` must throw, or give `false` or `null`, for every other value than the good one. */
+  sealed?: boolean;
+}
+
+const json = (path) => JSON.parse(readFileSync(new URL(path, import.meta.url), 'utf8'));
+const open = (name, good, use): Target => ({ name, good, use });
+const sealed = (name, good, use): Target => ({ name, good, use, sealed: true });
+const under = (prefix, targets) =>
+  targets.filter(({ good }) => good).map((target) => ({ ...target, name: `${prefix} ${target.name}` }));
+
+async function storeOf(entries = {}) {
+  const store = memoryStore();
+  for (const [key, value] of Object.entries(entries)) await store.add(key, value.buffer ? value : fromText(value));
+  return store;
+}
+
+/** One target for each record of a store. */
+const records = (entries, use) =>
+  Object.entries(entries ?? {}).map(([key, good], index) =>
+    open(`record ${index}`, good, async (value) => use(await storeOf({ ...entries, [key]: value }))),
+  );
+
+async function groupTargets(row, suite, engine) {
+  const scheme = await row.factory({ ...row.suites[suite], ...engine });
+  const { values: v, store: entries } = json(samplePath(row, suite));
+  const verifier = scheme.verifier(v.groupKey);
+  const issuer = async (key = v.issuerKey) => scheme.issuer(key, { store: await storeOf(entries) });
+  const opened = (key, store, signature = v.signature) => scheme.opener(key, { store }).open(signature, MESSAGE);
+  const signs = (key) => verifier.verify(scheme.signer(key).sign('m'), 'm');
+  const batch = (signature) => [signature, v.revokedSignature].map((one) => ({ signature: one, message: MESSAGE }));
+
+  return under(`${row.label ?? row.name} ${suite}`, [
+    sealed('signature', v.signature, (x) => verifier.check(x, MESSAGE)),
+    sealed('scoped signature', v.scopedSignature, (x) => verifier.verify(x, MESSAGE, CONTEXT)),
+    sealed('batched signature', v.signature, (x) => verifier.verifyMany(batch(x))[0]),
+    sealed('opened signature', v.openerKey && v.signature, async (x) => opened(v.openerKey, await storeOf(entries), x)),
+    open('proof', v.proof, (x) => scheme.judge(v.groupKey, x, v.signature, MESSAGE)),
+    open('group key', v.laterGroupKey, (x) => scheme.verifier(x).verify(v.laterSignature, MESSAGE)),
+    open('group key to update', v.laterGroupKey, (x) => scheme.updateKey(v.memberKey, x, v.refresh)),
+    open('group key to join', v.groupKey, (x) => scheme.requestJoin(x, v.invitation)),
+    open('member key', v.memberKey, signs),
+    open('member key to update', v.memberKey, (x) => scheme.updateKey(x, v.laterGroupKey, v.refresh)),
+    open('leaked key', v.laterMemberKey, async (x) => (await issuer()).revoke({ leakedKey: x })),
+    open('issuer key', v.issuerKey, async (x) => (await issuer(x)).issue(v.request)),
+    open('opener key', v.openerKey, async (x) => opened(x, await storeOf(entries))),
+    open('linker key', v.linkerKey, (x) => scheme.linker(x, v.groupKey).tag(v.signature, MESSAGE)),
+    open('opener', v.opener, (x) => scheme.setup({ ...row.setup?.(suite, 0), store: memoryStore(), opener: x })),
+    open('invitation', v.invitation, (x) => scheme.requestJoin(v.groupKey, x)),
+    open('request', v.request, async (x) => {
+      // Under a new invitation, since a used one would be refused before its request is read.
+      const fresh = await issuer();
+      const invitation = fromText(v.invitation);
+      const request = Buffer.from(x.buffer ? x : fromText(x));
+      const at = request.indexOf(invitation.subarray(4, -4));
+      if (at < 0) return fresh.issue(x);
+      request.set((await fresh.invite('erin')).subarray(4, -4), at);
+      return fresh.issue(resealed(request));
+    }),
+    open('pending join', v.pending, (x) => scheme.finishJoin(x, v.response)),
+    open('response', v.response, (x) => scheme.finishJoin(v.pending, x)),
+    open('refresh', v.refresh, (x) => scheme.updateKey(v.memberKey, v.laterGroupKey, x)),
+    ...records(entries, async (store) => {
+      const books = scheme.issuer(v.issuerKey, { store });
+      await books.groupKey();
+      await collect(books.members());
+      await books.issue(v.request);
+      if (v.refresh) await books.refresh('alice');
+      if (v.openerKey) await opened(v.openerKey, store);
+      return books.revoke(row.byName[0] ? { names: ['alice'] } : { leakedKey: v.memberKey });
+    }),
+  ]);
+}
+
+function rsaKeyTargets(scheme, { publicKey, secretKey }) {
+  const keys = { spki: publicKey, 'spki-pss': publicKey, pkcs8: secretKey };
+  const jwk = scheme.exportKey('jwk', secretKey);
+  const pem = (der) => `-----BEGIN PUBLIC KEY-----\n${Buffer.from(der).toString('base64')}\n-----END PUBLIC KEY-----`;
+  const inJwk = (part) => (x) =>
+    scheme.importKey('jwk', { ...jwk, [part]: x.buffer ? Buffer.from(x).toString('base64url') : x });
+  return [
+    ...Object.entries(keys).map(([format, key]) =>
+      open(format, scheme.exportKey(format, key), (x) => scheme.importKey(format.replace('-pss', ''), x)),
+    ),
+    open('pem', scheme.exportKey('spki', publicKey), (x) => scheme.importKey('spki', pem(x))),
+    ...['n', 'e', 'p', 'q'].map((part) => open(`jwk ${part}`, Buffer.from(jwk[part], 'base64url'), inJwk(part))),
+    open('exported key', secretKey, (x) => scheme.exportKey('pkcs8', x)),
+  ];
+}
+
+async function blindTargets(v, engine) {
+  const { factory, curve, variant, bits, publicKey, trustee, record } = v;
+  const scheme = await load({ factory, curve, variant, bits, ...engine });
+  const options = { ...v, subject: 'alice', onRecord() {} };
+  const respond = async (frame, { key = v.secretKey, store = undefined, ...more } = {}) =>
+    scheme.signer(key, { ...options, store: store ?? (await storeOf(v.open)) }).respond(frame, { ...options, ...more });
+  const last = v.challenge ?? v.request;
+  const tag = trustee && scheme.tagOf(v.signature);
+  const signature = v.challenge ? v.signature : unhex(v.signature);
+
+  return under(`${scheme.name} ${scheme.suite}`, [
+    sealed('signature', signature, (x) => scheme.verify(publicKey, x, 'abc', options)),
+    open(
+      'public key',
+      publicKey,
+      (x) => scheme.start(x, 'abc', options) && scheme.verify(x, signature, 'abc', options),
+    ),
+    open('secret key', v.secretKey, (key) => respond(last, { key })),
+    open('request', v.request, (x) => respond(x, { store: memoryStore() })),
+    open('challenge', v.challenge, (x) => respond(x)),
+    open('first state', v.firstState, (x) => scheme.next(x, v.commitment)),
+    open('commitment', v.commitment, (x) => scheme.next(v.firstState, x)),
+    open('state', v.state, (x) => scheme.next(x, v.response)),
+    sealed('response', v.response, (x) => scheme.next(v.state, x)),
+    sealed('enrolment request', v.enrolmentRequest, (x) => scheme.enrolAccept(publicKey, x, 'alice')),
+    open('pending enrolment', v.pendingEnrolment, (x) => scheme.enrolFinish(x, v.enrolmentResponse)),
+    open('enrolment response', v.enrolmentResponse, (x) => scheme.enrolFinish(v.pendingEnrolment, x)),
+    open('opening', v.opening, (opening) => scheme.start(publicKey, 'abc', { opening })),
+    open('handle', v.handle, (handle) => respond(v.request, { handle })),
+    open('trustee', trustee, (x) => scheme.start(publicKey, 'abc', { trustee: x })),
+    open('trustee key', v.trusteeKey, (x) => scheme.traceIssuance(x, record)),
+    open('issuance record', record, (x) => scheme.traceIssuance(v.trusteeKey, x)),
+    sealed('trace proof', v.traceProof, (proof) => scheme.verifyTrace(trustee, { record, tag, proof })),
+    ...records(v.open, (store) => respond(last, { store })),
+    ...(variant ? rsaKeyTargets(scheme, v) : []),
+  ]);
+}
+
+async function blsTargets(variant, engine) {
+  const scheme = await bls({ variant, ciphersuite: 'pop', ...engine });
+  const { secretKey, publicKey } = scheme.keygen(new Uint8Array(32));
+  const signature = scheme.sign(secretKey, 'm');
+  const item = { publicKey, signature, message: 'm' };
+  return under(`bls ${variant}`, [
+    sealed('signature', signature, (x) => scheme.verify(publicKey, x, 'm')),
+    sealed('batched signature', signature, (x) => scheme.verifyMany([{ ...item, signature: x }, item])[0]),
+    sealed('public key', publicKey, (x) => scheme.fastAggregateVerify([x], signature, 'm')),
+    sealed('possession', scheme.provePossession(secretKey), (x) => scheme.verifyPossession(publicKey, x)),
+    open('aggregate', signature, (x) => hex(scheme.aggregate([x, signature]))),
+    open('secret key', secretKey, (x) => hex(scheme.sign(x, 'm'))),
+  ]);
+}
+
+async function curveTargets(curve, engine) {
+  const { G1, G2 } = await pairingGroups({ curve, ...engine });
+  const scheme = await ps06({ curve, ...engine });
+  const { identity, message, scope, [curve]: v } = json('../frozen/ps06.json');
+  const verify = (key, signature) => scheme.verifier(key).verify(signature, message, { identity, scope });
+  return under(curve, [
+    ...Object.entries({ G1, G2 }).map(([name, G]) =>
+      open(name, G.encode(G.mul(G.base, 7n)), (x) => hex(G.encode(G.add(G.decode(x), G.base)))),
+    ),
+    sealed('ps06 signature', v.signature, (x) => verify(v.publicKey, x)),
+    open('ps06 public key', v.publicKey, (x) => verify(x, v.signature)),
+    open('ps06 master key', v.masterKey, (x) => scheme.extract(x, identity)),
+    open('ps06 secret key', v.secretKey, (x) => scheme.signer(x).sign('m')),
+    open('text', v.signature, (x) => toText(x.buffer ? x : fromText(x))),
+    open('inspection', v.publicKey, inspect),
+  ]);
+}
+
+async function quotaTargets([name, v], engine) {
+  const scheme = await ROWS.find((row) => row.name === name).factory({
+    ...(name === 'cstt06' && { bits: 2048 }),
+    ...engine,
+  });
+  const [signer, verifier] = [scheme.signer(v.memberKey), scheme.verifier(v.groupKey)];
+  const rule = (store) => ({ scope: v.scope, limit: v.limit, store });
+  const firstDrawAndSlot = Object.fromEntries(Object.entries(v.records).slice(0, 2));
+  return under(`${name} quota`, [
+    sealed('ticket', v.tickets.first, (x) => redeem(verifier, x, 'first', rule(memoryStore()))),
+    ...records(firstDrawAndSlot, (store) => spend(signer, 'first', rule(store))),
+  ]);
+}
+
+/** `engine` holds the factory options that select a backend. `suites` limits the group schemes' suites. */
+export async function targetsOn(engine, suites): Promise<Target[]> {
+  const groups = ROWS.flatMap((row) => Object.keys(row.suites).map((suite) => ({ row, suite })));
+  const lists = await Promise.all([
+    ...groups.filter(({ suite }) => suites.includes(suite)).map(({ row, suite }) => groupTargets(row, suite, engine)),
+    ...frozen().map((sample) => blindTargets(sample, engine)),
+    ...['min-pk', 'min-sig'].map((variant) => blsTargets(variant, engine)),
+    ...CURVES.map((curve) => curveTargets(curve, engine)),
+    ...Object.entries(json('../frozen/quota.json')).map((sample) => quotaTargets(sample, engine)),
+  ]);
+  return lists.flat();
+}

@@ -6,25 +6,20 @@ const FIRST_SWEEP = 1024;
 
 /** A store for one thread of one process. It forgets everything when that ends. */
 export function memoryStore(): Store {
-  const values = new Map<string, Uint8Array>();
-  const expiries = new Map<string, number>();
+  const entries = new Map<string, { value: Uint8Array; expiry: number | undefined }>();
   let nextSweep = FIRST_SWEEP;
 
-  const drop = (key: string): void => {
-    values.delete(key);
-    expiries.delete(key);
-  };
+  const expired = (expiry: number | undefined): boolean => expiry !== undefined && expiry <= Date.now();
 
   const live = (key: string): Uint8Array | undefined => {
-    const expiry = expiries.get(key);
-    if (expiry !== undefined && expiry <= Date.now()) drop(key);
-    return values.get(key);
+    const entry = entries.get(key);
+    return entry && !expired(entry.expiry) ? entry.value : undefined;
   };
 
-  // No timer, which would keep a process alive: sweep each time the number of expiring keys has doubled.
+  // No timer, which would keep a process alive: sweep each time the number of keys has doubled.
   const sweep = (): void => {
-    for (const key of expiries.keys()) live(key);
-    nextSweep = Math.max(FIRST_SWEEP, 2 * expiries.size);
+    for (const [key, { expiry }] of entries) if (expired(expiry)) entries.delete(key);
+    nextSweep = Math.max(FIRST_SWEEP, 2 * entries.size);
   };
 
   return {
@@ -32,9 +27,8 @@ export function memoryStore(): Store {
       const bytes = storedBytes(value);
       const ttlMs = ttlOf(options);
       if (live(keyOf(key))) return false;
-      values.set(key, bytes);
-      if (ttlMs !== undefined) expiries.set(key, Date.now() + ttlMs);
-      if (expiries.size >= nextSweep) sweep();
+      entries.set(key, { value: bytes, expiry: ttlMs === undefined ? undefined : Date.now() + ttlMs });
+      if (entries.size >= nextSweep) sweep();
       return true;
     },
 
@@ -46,15 +40,16 @@ export function memoryStore(): Store {
       const expected = storedBytes(value);
       const held = live(keyOf(key));
       if (!held || !equalBytes(held, expected)) return false;
-      drop(key);
-      return true;
+      return entries.delete(key);
     },
 
     async *list(prefix) {
       keyOf(prefix);
-      for (const key of [...values.keys()].filter((candidate) => candidate.startsWith(prefix))) {
-        const value = live(key);
-        if (value) yield [key, value.slice()];
+      // No more keys than there are now, so that a caller who adds while listing comes to an end.
+      let left = entries.size;
+      for (const [key, { value, expiry }] of entries) {
+        if (left-- === 0) return;
+        if (key.startsWith(prefix) && !expired(expiry)) yield [key, value.slice()];
       }
     },
   };

@@ -1,53 +1,88 @@
 // Builds the kernels whose sources changed: `tsx wasm/generate/build.ts [--checked] [NAME...]`.
 // Each goes to `.cache/wasm/<name>.<build>.wasm`, and what ships also to `src/generated/` in base64.
+import { fork } from 'node:child_process';
 import { createHash } from 'node:crypto';
+import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { type Build, compile, type Kernel, ROOT } from './compile.js';
 import { KERNELS } from './kernels.js';
 
 const CACHE = join(ROOT, '.cache', 'wasm');
 const EMBEDDED = join(ROOT, 'src', 'generated');
+const TOOLS = ['wasm/generate/compile.ts', 'wasm/generate/wat.ts', 'node_modules/assemblyscript/package.json'];
+const MOST_PROCESSES = 4;
 
-function fingerprint(kernel: Kernel, build: Build, sources: string[]): string {
-  const hash = createHash('sha256').update(
-    JSON.stringify([kernel, kernel.generate(build), build === 'wide' && kernel.wide?.(), process.env.VEILSIG_NAMES]),
-  );
-  for (const file of [
-    ...sources,
-    'wasm/generate/compile.ts',
-    'wasm/generate/wat.ts',
-    'node_modules/assemblyscript/package.json',
-  ]) {
-    hash.update(existsSync(join(ROOT, file)) ? readFileSync(join(ROOT, file)) : 'absent');
+class Job {
+  readonly name: string;
+  readonly #binary: string;
+  /** Holds the fingerprint of the last build, and the sources that it read. */
+  readonly #stamp: string;
+  readonly #embedded: string | undefined;
+
+  constructor(
+    private readonly kernel: Kernel,
+    private readonly build: Build,
+  ) {
+    this.name = `${kernel.name}.${build}`;
+    this.#binary = join(CACHE, `${this.name}.wasm`);
+    this.#stamp = `${this.#binary}.txt`;
+    this.#embedded =
+      build === 'checked' ? undefined : join(EMBEDDED, `${build === 'wide' ? this.name : kernel.name}.ts`);
   }
-  return hash.digest('hex');
+
+  isStale(): boolean {
+    if ([this.#binary, this.#stamp, this.#embedded].some((file) => file && !existsSync(file))) return true;
+    const [built, ...sources] = readFileSync(this.#stamp, 'utf8').split('\n');
+    return built !== this.#fingerprint(sources);
+  }
+
+  async run(): Promise<void> {
+    console.error(`Compiling the ${this.kernel.name} kernel (${this.build})`);
+    const { bytes, sources } = await compile(this.kernel, this.build);
+    writeFileSync(this.#binary, bytes);
+    if (this.#embedded) {
+      const code = `const code: string = '${Buffer.from(bytes).toString('base64')}';\nexport default code;\n`;
+      writeFileSync(this.#embedded, `// Generated from wasm/. Do not edit.\n${code}`);
+    }
+    writeFileSync(this.#stamp, [this.#fingerprint(sources), ...sources].join('\n'));
+  }
+
+  #fingerprint(sources: string[]): string {
+    const { kernel, build } = this;
+    const inputs = [kernel, kernel.generate(build), build === 'wide' && kernel.wide?.(), process.env.VEILSIG_NAMES];
+    const hash = createHash('sha256').update(JSON.stringify(inputs));
+    for (const file of [...sources, ...TOOLS]) {
+      hash.update(existsSync(join(ROOT, file)) ? readFileSync(join(ROOT, file)) : 'absent');
+    }
+    return hash.digest('hex');
+  }
 }
 
-async function refresh(kernel: Kernel, build: Build): Promise<void> {
-  const binary = join(CACHE, `${kernel.name}.${build}.wasm`);
-  const stamp = `${binary}.txt`;
-  const embedded = join(EMBEDDED, `${kernel.name}${build === 'wide' ? '.wide' : ''}.ts`);
-  if ([binary, stamp, ...(build === 'checked' ? [] : [embedded])].every(existsSync)) {
-    const [built, ...sources] = readFileSync(stamp, 'utf8').split('\n');
-    if (built === fingerprint(kernel, build, sources)) return;
-  }
+const { values, positionals } = parseArgs({
+  options: { checked: { type: 'boolean' }, share: { type: 'string' } },
+  allowPositionals: true,
+});
+const kernels = KERNELS.filter(({ name }) => positionals.length === 0 || positionals.includes(name));
+const jobs = [
+  ...kernels.map((kernel) => new Job(kernel, 'simd')),
+  ...kernels.filter(({ wide }) => wide).map((kernel) => new Job(kernel, 'wide')),
+  ...(values.checked ? kernels.map((kernel) => new Job(kernel, 'checked')) : []),
+];
 
-  console.error(`Compiling the ${kernel.name} kernel (${build})`);
-  const { bytes, sources } = await compile(kernel, build);
-  writeFileSync(binary, bytes);
-  if (build !== 'checked') {
-    const code = `const code: string = '${Buffer.from(bytes).toString('base64')}';\nexport default code;\n`;
-    writeFileSync(embedded, `// Generated from wasm/. Do not edit.\n${code}`);
-  }
-  writeFileSync(stamp, [fingerprint(kernel, build, sources), ...sources].join('\n'));
-}
-
-const { values, positionals } = parseArgs({ options: { checked: { type: 'boolean' } }, allowPositionals: true });
-for (const folder of [CACHE, EMBEDDED]) mkdirSync(folder, { recursive: true });
-for (const kernel of KERNELS.filter(({ name }) => positionals.length === 0 || positionals.includes(name))) {
-  await refresh(kernel, 'simd');
-  if (kernel.wide) await refresh(kernel, 'wide');
-  if (values.checked) await refresh(kernel, 'checked');
+if (values.share) {
+  for (const job of jobs) if (values.share.split(',').includes(job.name)) await job.run();
+} else {
+  // The compiler uses one core, so each of a few processes takes a share of the jobs.
+  for (const folder of [CACHE, EMBEDDED]) mkdirSync(folder, { recursive: true });
+  const stale = jobs.filter((job) => job.isStale()).map(({ name }) => name);
+  const count = Math.min(stale.length, availableParallelism(), MOST_PROCESSES);
+  const children = Array.from({ length: count }, (_, i) => {
+    const share = stale.filter((_name, j) => j % count === i).join();
+    return once(fork(fileURLToPath(import.meta.url), ['--checked', '--share', share]), 'exit');
+  });
+  if ((await Promise.all(children)).some(([code]) => code !== 0)) process.exitCode = 1;
 }

@@ -38,8 +38,12 @@ export class Shelf<T, S extends ReadableStore = Store> {
     return toHex(this.suite.Hb('place', this.seal, value));
   }
 
-  async get(place: string): Promise<T | undefined> {
-    const key = this.prefix + place;
+  get(place: string): Promise<T | undefined> {
+    return this.at(this.prefix + place);
+  }
+
+  /** The record under a whole store key. */
+  async at(key: string): Promise<T | undefined> {
     const record = await this.store.get(key);
     if (record === undefined) return undefined;
     this.suite.wire.expect('record', record);

@@ -26,14 +26,23 @@ function finish(hasher: Hasher): Bytes {
   return out;
 }
 
-const lengthPrefix = /* @__PURE__ */ new Uint8Array(4);
+// noble makes a view for each piece that does not fill a block, so transcripts reach it a whole block at a time.
+const block = /* @__PURE__ */ new Uint8Array(64);
 
-/** Feeds `frame(items)`: each item behind its length in 4 big-endian bytes. */
-function feedFramed(hasher: Hasher, items: readonly Uint8Array[]): Hasher {
-  for (const item of items) {
-    for (let i = 0; i < 4; i++) lengthPrefix[i] = item.length >>> (24 - 8 * i);
-    hasher.update(lengthPrefix).update(item);
+/** Feeds `frame(items)`, in which each item stands behind its length in 4 big-endian bytes, and then `suffix`. */
+function feedFramed(hasher: Hasher, items: readonly Uint8Array[], suffix: Uint8Array = EMPTY): Hasher {
+  let filled = 0;
+  for (let n = 0; n <= items.length; n++) {
+    const item = n < items.length ? items[n] : suffix;
+    for (let i = n < items.length ? -4 : 0; i < item.length; i++) {
+      block[filled++] = i < 0 ? item.length >>> (8 * ~i) : item[i];
+      if (filled < block.length) continue;
+      hasher.update(block);
+      filled = 0;
+    }
   }
+  hasher.update(block.subarray(0, filled));
+  block.fill(0);
   return hasher;
 }
 
@@ -78,18 +87,18 @@ export class Expander {
 
   /** Expands `frame(items)`. */
   expandItems(items: readonly Uint8Array[]): Bytes {
-    return this.fromFirstBlock(finish(feedFramed(start('padded'), items).update(this.suffix)));
+    return this.fromFirstBlock(finish(feedFramed(start('padded'), items, this.suffix)));
   }
 
   /** bᵢ = SHA-256((b₀ xor bᵢ₋₁) ‖ i ‖ tag), where b₁ takes b₀ alone. */
   fromFirstBlock(b0: Uint8Array): Bytes {
     const out = new Uint8Array(this.#length);
-    const block = new Uint8Array(32);
+    const latest = new Uint8Array(32);
     for (let at = 0; at < out.length; at += 32) {
-      for (let i = 0; i < 32; i++) block[i] ^= b0[i];
+      for (let i = 0; i < 32; i++) latest[i] ^= b0[i];
       this.#numberedTag[0] = at / 32 + 1;
-      start('blank').update(block).update(this.#numberedTag).digestInto(block);
-      for (let i = 0; i < 32 && at + i < out.length; i++) out[at + i] = block[i];
+      start('blank').update(latest).update(this.#numberedTag).digestInto(latest);
+      for (let i = 0; i < 32 && at + i < out.length; i++) out[at + i] = latest[i];
     }
     return out;
   }

@@ -30,11 +30,14 @@ export interface PairingKit extends Omit<CurveKit, 'curve'>, Pairing {
 function draw(Fr: ScalarField, random: (length: number) => Uint8Array, count: number, size: number): Scalar[] {
   const bytes = random(count * size);
   const scalars: Scalar[] = [];
+  const piece = new Uint8Array(size);
   for (let at = 0; at < bytes.length; at += size) {
-    const k = Fr.reduce(count === 1 ? bytes : bytes.subarray(at, at + size));
+    for (let i = 0; i < size; i++) piece[i] = bytes[at + i];
+    const k = Fr.reduce(piece);
     scalars.push(Fr.isZero(k) ? draw(Fr, random, 1, size)[0] : k);
   }
   bytes.fill(0);
+  piece.fill(0);
   return scalars;
 }
 

@@ -114,13 +114,14 @@ export function ecdaaScheme(kit: PairingKit): Scheme<LrswGroup, Key, Signature> 
       });
       return () => {
         const [l, k] = kit.scalars(2);
-        const [R, S, T, W, R2] = G1.encodeAll([
-          G1.mul(A, l),
-          G1.mul(B, l),
-          G1.mul(C, l),
-          G1.mul(B, Fr.mul(f, l)), // f·S
-          G1.mul(B, Fr.mul(k, l)), // k·S
+        const products = G1.mulEach([
+          [A, l],
+          [C, l],
+          [B, l],
+          [B, Fr.mul(f, l)], // f·S
+          [B, Fr.mul(k, l)], // k·S
         ]);
+        const [R, T, S, W, R2] = G1.encodeAll(products);
         const finishProofs = startProofs(l);
         return {
           forScope(scope) {

@@ -40,6 +40,7 @@ function objectOf(what: string, text: () => string): Record<string, unknown> {
 function readDevices(file: string): Map<string, Device> {
   const entries = Object.entries(objectOf(file, () => readFileSync(file, 'utf8')));
   for (const [name, device] of entries) {
+    if (device?.constructor !== Object) throw new UsageError(`${file}: ${name} must be a JSON object`);
     for (const [field, value] of Object.entries({ farm: undefined, ...(device as object) })) {
       const kind = FIELDS[field as keyof Device];
       if (Array.isArray(kind) ? kind.includes(value as never) : typeof value === kind) continue;

@@ -51,7 +51,7 @@ export function tiersText({ environment }: Run): string {
 }
 
 const row = (name: string, cells: string[]): string =>
-  name.padEnd(30) + cells.map((cell) => ` ${cell}`.padStart(10)).join('');
+  name.padEnd(42) + cells.map((cell) => ` ${cell}`.padStart(10)).join('');
 
 export function heading(run: Run, total: number): string {
   const columns = run.plan.pass === 'check' ? [] : [row('', ['fastest', 'ratio', 'median', 'p99', 'mean', 'sd'])];

@@ -22,7 +22,7 @@ export interface Environment {
 type Loop = (steps: number) => number;
 
 const OPTIMIZED_BELOW = 1.6;
-const LEAST_MS = 40;
+const LEAST_ROUNDS = 12;
 /** How long a busy machine's background compiler is waited for. */
 const PATIENCE_MS = 1200;
 /** Engines that cannot replace running wasm tier up between calls, so calls are short. */
@@ -80,7 +80,8 @@ async function wasmLoop(deadProducts: number): Promise<Loop> {
   const { instance } = await WebAssembly.instantiate(
     moduleOf(
       ...[loop, 0x40],
-      ...[get, 1, get, 1, mul, get, 0, xor, tee, 1, set, 2], // dead = x = x² ^ steps
+      ...[get, 1, get, 1, mul, get, 0, xor, tee, 1], // x = x² ^ steps
+      ...[get, 2, xor, set, 2], // dead ^= x: one long chain, which a processor cannot overlap
       ...Array.from({ length: deadProducts }, () => squareDead).flat(),
       ...[get, 0, constant, 1, sub, tee, 0, branchIf, 0, end], // while (--steps)
       ...[get, 1],
@@ -101,12 +102,14 @@ function stepNsOf(loop: Loop, batchMs: number): number {
 async function tierOf(plain: Loop, withDeadCode: Loop, batchMs: number): Promise<Tier> {
   if (plain(STEPS) !== withDeadCode(STEPS)) throw new Error('the two loops of the tier probe disagree');
   let [stepNs, deadNs] = [Number.POSITIVE_INFINITY, Number.POSITIVE_INFINITY];
-  for (const start = performance.now(); ; await new Promise((resolve) => setTimeout(resolve))) {
+  const start = performance.now();
+  for (let round = 1; ; round++) {
+    await new Promise((resolve) => setTimeout(resolve));
     stepNs = Math.min(stepNs, stepNsOf(plain, batchMs));
     deadNs = Math.min(deadNs, stepNsOf(withDeadCode, batchMs));
     const optimized = deadNs < OPTIMIZED_BELOW * stepNs;
-    const waited = performance.now() - start;
-    if (waited > (optimized ? LEAST_MS : PATIENCE_MS)) return { stepNs, deadCodeCost: deadNs / stepNs, optimized };
+    const sure = round >= LEAST_ROUNDS && (optimized || performance.now() - start > PATIENCE_MS);
+    if (sure) return { stepNs, deadCodeCost: deadNs / stepNs, optimized };
   }
 }
 

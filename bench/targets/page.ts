@@ -1,6 +1,7 @@
 // Runs plans in an open page, over any protocol that can evaluate an expression.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Polled } from '../browser/page.js';
+import { messageOf } from '../suite/jobs.js';
 import { type Session, within } from './target.js';
 
 export type Evaluate = (expression: string) => Promise<unknown>;
@@ -8,11 +9,16 @@ export type Evaluate = (expression: string) => Promise<unknown>;
 /** Often enough to keep a farm's connection alive, and to read an energy counter near the edges of a window. */
 const POLL_MS = { time: 400, check: 200, gc: 400, energy: 50 };
 
+function explain(error: unknown): never {
+  const message = messageOf(error);
+  throw /closed|crashed/.test(message) ? new Error(`the connection to the browser was lost (${message})`) : error;
+}
+
 export const pageRunner =
   (evaluate: Evaluate, timeoutMs: number, onMainThread = false): Session['run'] =>
   async (plan, listen, signal) => {
     const ask = (expression: string): Promise<unknown> =>
-      within(evaluate(expression), timeoutMs, 'the device did not answer', signal);
+      within(evaluate(expression).catch(explain), timeoutMs, 'the device did not answer', signal);
     if ((await ask('typeof veilsigBench')) !== 'object') {
       throw new Error('the device did not load the benchmark page: check its URL, or the tunnel');
     }

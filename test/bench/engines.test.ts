@@ -1,0 +1,64 @@
+// The local engines: JIT modes and their proofs, and each engine's collector.
+import { expect, test } from 'vitest';
+import { FIELD, harness, named } from './support.js';
+
+const bench = harness();
+const NO_CASE = ['--filter', '^$'];
+
+test.each(['node', 'chromium', 'firefox', 'webkit'])(
+  '%s: BigInt allocates, and mutable limbs do not',
+  async (target) => {
+    const run = await bench(['--target', target, ...FIELD, '--gc', '--window', target === 'webkit' ? '0.5' : '0.15']);
+    expect(run.error).toBeUndefined();
+    expect(run.environment.js.optimized && run.environment.wasm.optimized).toBe(true);
+    const [bigInt, mutable] = [named(run, 'js: immutable BigInt'), named(run, 'js: mutable limbs')];
+    expect(mutable.joules).toEqual({ value: null, reason: 'not asked for (--energy)' });
+    // JavaScriptCore collects too rarely for so short a window.
+    if (target === 'webkit')
+      return expect(bigInt).toMatchObject({ collections: { value: expect.any(Number) }, bytes: { value: null } });
+    expect(bigInt.pauseUs.value).toBeGreaterThan(0);
+    expect(bigInt.collections.value).toBeGreaterThan(mutable.collections.value);
+    // A product and a remainder of 381-bit numbers hold 144 bytes of digits.
+    if (target !== 'firefox') expect(bigInt.bytes.value / 170).toBeCloseTo(1, 0);
+  },
+);
+
+test.each([
+  ['chromium', 'baseline', { optimized: false }],
+  ['firefox', 'none', null],
+  ['webkit', 'interpreter', { optimized: false, simd: false }],
+])('%s is proved to be in the mode %s', async (target, jit, wasm) => {
+  const run = await bench(['--target', target, '--jit', jit, ...NO_CASE]);
+  expect(run.error).toBeUndefined();
+  expect(run.environment).toMatchObject({ js: { optimized: false }, wasm });
+});
+
+test('without a JIT the fallback runs, and peers that need wasm stay out', async () => {
+  const run = await bench(['--jit', 'none', '--check', '--filter', '^kernel/G1 mul.*bn254']);
+  expect(run.cases).toMatchObject([{ checked: ['js', 'noble'] }]);
+});
+
+test('a mode that did not take effect fails the run', async () => {
+  const change = (target) => ({ ...target, open: (launch) => target.open({ ...launch, jit: 'all' }) });
+  const run = await bench(['--jit', 'baseline', ...FIELD], { change });
+  expect(run).toMatchObject({
+    error: 'the JIT mode baseline did not take effect: JavaScript is still optimized',
+    cases: [],
+  });
+});
+
+test('an emulated phone says so, and a cold start gives a hundred times', async () => {
+  const run = await bench([
+    '--target',
+    'emulated:Pixel 7',
+    '--throttle',
+    '2',
+    '--filter',
+    'hdmr18/cold',
+    '--backend',
+    'wasm',
+  ]);
+  expect(run).toMatchObject({ emulated: true, device: expect.stringMatching(/^emulation of Pixel 7/) });
+  expect(run.environment.userAgent).toContain('Pixel 7');
+  expect(named(run, 'wasm').cold.runsMs).toHaveLength(100);
+});

@@ -1,0 +1,114 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { expect, onTestFinished, test } from 'vitest';
+import { compare, markdown } from '../../bench/report/compare.js';
+import { csvOf } from '../../bench/report/csv.js';
+import { readReport } from '../../bench/report/files.js';
+import { newRun, reportOf } from '../../bench/suite/report.js';
+import { statisticsOf } from '../../bench/suite/statistics.js';
+import { chromiumPath } from '../../bench/targets/browsers.js';
+import { cli, tempDir } from './support.js';
+
+const HOSTILE = '=1+1,"</script><img src=x onerror=alert(1)>|';
+
+const contender = (name, us, spread = 0.01) => ({
+  name,
+  ratio: 1,
+  time: statisticsOf([us, us * (1 + spread), us * (1 + spread), us * 2, us * 3], 1),
+  ...{ collections: { value: 0.1 }, pauseUs: { value: us / 100 }, bytes: { value: us } },
+  joules: { value: null, reason: 'no counter' },
+});
+
+/** A run on a machine that is `speed` times slower, with our code slowed `planted` times more. */
+function report({ speed = 1, planted = 1, spread, peers = true, ...known } = {}) {
+  const contenders = [
+    contender('wasm', 100 * speed * planted, spread),
+    contender('js', 900 * speed * planted, spread),
+    ...(peers ? [contender('mcl-wasm', 300 * speed, spread)] : []),
+  ];
+  const cold = [{ ...contender('wasm', 100), cold: { loadMs: 5, runsMs: [9, 3, 1] } }];
+  const cases = [
+    { name: 'bls/sign', suite: 'bls12-381', contenders, goals: [] },
+    { name: 'bls/cold start', suite: 'bls12-381', contenders: cold, goals: [] },
+  ];
+  return reportOf([
+    newRun('node', {}, { environment: { timerStepMs: 0.005, js: { stepNs: speed } }, cases, ...known }),
+  ]);
+}
+
+function saved(content) {
+  const file = join(tempDir(), 'report.json');
+  writeFileSync(file, JSON.stringify(content));
+  return file;
+}
+
+const verdicts = (before, after) => compare(report(before), report(after), 0.15).changes.map(({ verdict }) => verdict);
+
+test('a slower machine is no regression, and slower code is one on any machine', () => {
+  expect(verdicts({}, { speed: 3 })).toEqual(['same', 'same']);
+  expect(verdicts({}, { speed: 0.5, planted: 1.3 })).toEqual(['slower', 'slower']);
+  expect(verdicts({ planted: 1.3 }, {})).toEqual(['faster', 'faster']);
+  expect(verdicts({}, { planted: 1.3, spread: 0.3 })).toEqual(['same', 'same']);
+  expect(verdicts({ peers: false }, { peers: false, speed: 3 })).toEqual(['same', 'same']);
+  expect(verdicts({ peers: false }, { peers: false, planted: 1.5 })).toEqual(['slower', 'slower']);
+});
+
+test('bench:compare fails on a planted slowdown, and when there is nothing to compare', async () => {
+  const before = saved(report());
+  expect((await cli('compare', [before, saved(report({ speed: 2 }))])).status).toBe(0);
+  const { status, stdout } = await cli('compare', [before, saved(report({ planted: 2 }))]);
+  expect(status).toBe(1);
+  expect(stdout).toContain('| node: bls/sign bls12-381 | wasm | mcl-wasm | 0.333 | 0.667 | +100% | ±17% | slower |');
+  expect((await cli('compare', [before, saved(report({ target: 'webkit' }))])).status).toBe(2);
+});
+
+test('a new failure counts, and its text stays text in Markdown and CSV', () => {
+  const broken = report({ error: HOSTILE });
+  expect(markdown(compare(report(), broken, 0.15))).toContain(
+    '- node: =1+1,"\\</script\\>\\<img src=x onerror=alert(1)\\>\\|',
+  );
+  const rows = csvOf(broken).trimEnd().split('\r\n');
+  expect(rows[1]).toMatch(/^node,.*,wasm,1,100,101,101,.*,0\.1,1,100,,no counter$/);
+  expect(rows.at(-1).endsWith(`,"'=1+1,""</script><img src=x onerror=alert(1)>|"`)).toBe(true);
+});
+
+test.each([
+  [{}, /format is not/],
+  [{ ...report(), version: 2 }, /version 2/],
+  [
+    report({ cases: [{ name: 'a', suite: 'b', goals: [] }] }),
+    /runs\[0\]\.cases\[0\]\.contenders must be of type array/,
+  ],
+])('a damaged report is refused (%#)', (content, message) => {
+  expect(() => readReport(saved(content))).toThrow(message);
+});
+
+test('merged reports make one page, which fits a phone, draws every chart and asks for nothing', async () => {
+  const [dir, first] = [tempDir(), saved(report())];
+  const { status } = await cli('merge', [
+    '--out',
+    dir,
+    first,
+    first,
+    saved(report({ target: HOSTILE, device: HOSTILE })),
+  ]);
+  expect(status).toBe(0);
+  expect(readReport(dir).runs).toHaveLength(2);
+
+  const browser = await chromium.launch({ executablePath: chromiumPath() });
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage({ viewport: { width: 360, height: 700 }, offline: true });
+  const surprises = [];
+  for (const event of ['pageerror', 'request', 'dialog']) page.on(event, (what) => surprises.push(what));
+  await page.setContent(readFileSync(join(dir, 'report.html'), 'utf8'));
+  await page.getByText('bls/sign bls12-381').last().click();
+  const seen = await page.evaluate(() => ({
+    width: document.documentElement.scrollWidth,
+    charts: Object.keys(Chart.instances).length,
+    images: document.images.length,
+    name: document.querySelectorAll('b')[1].textContent,
+  }));
+  expect(seen).toEqual({ width: 360, charts: 5, images: 0, name: HOSTILE });
+  expect(surprises).toEqual([]);
+});

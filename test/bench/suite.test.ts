@@ -1,0 +1,121 @@
+// The engine-neutral parts, on made-up cases in this thread.
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { CASES } from '../../bench/cases/index.js';
+import { planOf, valuesOf } from '../../bench/cli/options.js';
+import { targetsOf } from '../../bench/cli/targets.js';
+import { batteryMeter, EnergyLog, raplMeter } from '../../bench/instruments/energy.js';
+import { serve } from '../../bench/suite/jobs.js';
+import { idOf } from '../../bench/suite/plan.js';
+import { runPlan } from '../../bench/suite/run.js';
+import { statisticsOf } from '../../bench/suite/statistics.js';
+import { cli, tempDir } from './support.js';
+
+const environment = { timerStepMs: 0.001, js: {}, wasm: { simd: true } };
+
+async function resultsOf(cases, plan) {
+  const results = [];
+  function spawn(job, receive) {
+    const send = (message) => receive(job.kind === 'survey' ? { reply: { ...message.reply, environment } } : message);
+    serve(job, { cases, onNode: false, send });
+    return () => {};
+  }
+  await runPlan({ effort: 0.02, ...plan }, spawn, ({ result }) => result && results.push(result));
+  return results;
+}
+
+const caseOf = (name, contenders, more) => ({ name, suite: 's', prepare: async () => contenders, ...more });
+const adding = (name, units) => ({ name, units, run: () => 1 + 1, check: (sum) => sum === 2 });
+
+test('statistics', () => {
+  const expected = {
+    min: 1,
+    p25: 2,
+    median: 3,
+    p75: 4,
+    p99: expect.closeTo(9.76),
+    mean: 4,
+    sd: Math.sqrt(12.5),
+    batches: 5,
+  };
+  expect(statisticsOf([4, 1, 10, 3, 2], 7)).toEqual({ ...expected, runsPerBatch: 7 });
+});
+
+test('every case has a name of its own', () => {
+  expect(new Set(CASES.map(idOf)).size).toBe(CASES.length);
+});
+
+test('a wrong result or a hang fails its case alone', async () => {
+  const cases = [
+    caseOf('wrong', [{ ...adding('wasm'), run: () => 3 }]),
+    caseOf('hung', [{ ...adding('wasm'), run: () => new Promise(() => {}) }]),
+    caseOf('native', [], { nodeOnly: true }),
+    caseOf('right', [adding('wasm')]),
+  ];
+  const results = await resultsOf(cases, { timeoutMs: 3000 });
+  expect(results.map(({ error }) => error)).toEqual(['wasm gave a wrong result', 'no result after 3 s', undefined]);
+});
+
+test('goals are judged where they apply, and --goals runs nothing else', async () => {
+  const goals = [
+    { peer: 'peer', atLeast: 2 },
+    { ours: 'peer', peer: 'wasm', atLeast: 2 },
+    { peer: 'peer', atLeast: 2, on: 'chromium' },
+  ];
+  const cases = [caseOf('plain', []), caseOf('judged', [adding('wasm', 1e6), adding('js'), adding('peer')], { goals })];
+  const [result, ...others] = await resultsOf(cases, { goalsOnly: true, goalsOn: 'node' });
+  expect(others).toEqual([]);
+  expect(result.contenders.map(({ name }) => name)).toEqual(['wasm', 'peer']);
+  expect(result.goals.map(({ met }) => met)).toEqual([true, false, null]);
+});
+
+describe('energy', () => {
+  async function figureOf(meter) {
+    const pass = async (mark) => {
+      for (const edge of ['idle', 'start', 'end']) await mark({ id: 'c', contender: 'wasm', units: 1, edge });
+    };
+    return (await new EnergyLog(meter).record(pass))('c', 'wasm');
+  }
+
+  test.each([
+    ['AC powered: true\nCharge counter: 5\nvoltage: 4000', /is charging/],
+    ['(UPDATES STOPPED)\nCharge counter: 5\nvoltage: 4000', /frozen/],
+    ['Charge counter: 0\nvoltage: 4000', /no charge counter/],
+    ['Charge counter: 5\nvoltage: 4000', /moved 0 times/],
+  ])('a battery that says %j gives no figure', async (text, reason) => {
+    expect(await figureOf(batteryMeter(async () => Buffer.from(text)))).toEqual({
+      value: null,
+      reason: expect.stringMatching(reason),
+    });
+  });
+
+  test('RAPL wraps, and may be absent', async () => {
+    const dir = tempDir();
+    expect(await figureOf(raplMeter(dir))).toEqual({ value: null, reason: 'this machine has no RAPL counter' });
+    const [meter, joules] = [raplMeter(dir), []];
+    writeFileSync(join(dir, 'max_energy_range_uj'), '10000000\n');
+    for (const microjoules of [7e6, 9e6, 2e6]) {
+      writeFileSync(join(dir, 'energy_uj'), `${microjoules}\n`);
+      joules.push(await meter.read());
+    }
+    expect(joules).toEqual([0, 2, 5]);
+  });
+});
+
+test.each([
+  [['--target', 'opera'], /--target takes node, chromium/],
+  [['--target', 'emulated:Brick'], /no profile "Brick"/],
+  [['--filter', '('], /--filter: Invalid regular expression/],
+  [['--backend', 'gpu'], /--backend takes wasm, js/],
+  [['--effort', 'much'], /--effort must be a number/],
+  [['--devices', 'package.json'], /name must be a JSON object/],
+  [['--target', 'webdriver', '--capabilities', '{'], /--capabilities is not a JSON object/],
+])('%j is refused', (args, message) => {
+  expect(() => [planOf, targetsOf].map((read) => read(valuesOf(args)))).toThrow(message);
+});
+
+test('a filter that matches nothing is a usage error', async () => {
+  const expected = { status: 2, stdout: '', stderr: 'no case matches: see --list\n' };
+  expect(await cli('main', ['--filter', 'no such case'])).toEqual(expected);
+});

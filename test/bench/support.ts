@@ -1,0 +1,41 @@
+import { execFile } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, onTestFinished } from 'vitest';
+import { drive } from '../../bench/cli/drive.js';
+import { jitsOf, planOf, valuesOf } from '../../bench/cli/options.js';
+import { targetsOf } from '../../bench/cli/targets.js';
+import { Site } from '../../bench/targets/site.js';
+import { ROOT } from '../support/built.js';
+
+/** The quickest case, at the least effort. */
+export const FIELD = ['--filter', '^field/', '--quick', '--effort', '0.1'];
+
+export function tempDir() {
+  const dir = mkdtempSync(join(tmpdir(), 'veilsig-bench-'));
+  onTestFinished(() => rmSync(dir, { recursive: true, force: true, maxRetries: 5 }));
+  return dir;
+}
+
+/** Returns a function that runs the first target of a command line in this process, from one bundle. */
+export function harness() {
+  const site = new Site();
+  afterAll(() => site.close());
+  return (args, { onProgress = () => {}, signal = new AbortController().signal, change = (target) => target } = {}) => {
+    const values = valuesOf(args);
+    const options = { plan: planOf(values), gc: values.gc, energy: values.energy, site, signal, onProgress };
+    return drive(change(targetsOf(values)[0]), jitsOf(values)[0], options);
+  };
+}
+
+/** Runs one of bench/'s commands, with none of this machine's credentials. */
+export const cli = (name, args, env = {}) =>
+  new Promise((resolve) => {
+    const options = { cwd: ROOT, env: { PATH: process.env.PATH, HOME: process.env.HOME, ...env } };
+    execFile(process.execPath, ['--import', 'tsx', `bench/${name}.ts`, ...args], options, (error, stdout, stderr) =>
+      resolve({ status: error?.code ?? 0, stdout, stderr }),
+    );
+  });
+
+export const named = (run, name) => run.cases[0].contenders.find((contender) => contender.name === name);

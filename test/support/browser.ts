@@ -5,9 +5,9 @@ import { chromiumPath, firefoxPath } from '../../bench/targets/browsers.js';
 /** A name for the loopback interface under which a page is not a secure context. */
 export const INSECURE_HOST = 'insecure.test';
 
-/** Chromium, or Firefox if TEST_BROWSER says so. */
-export const launchBrowser = () =>
-  process.env.TEST_BROWSER === 'firefox'
+/** Chromium, or Firefox if the argument or TEST_BROWSER says so. */
+export const launchBrowser = (name = process.env.TEST_BROWSER) =>
+  name === 'firefox'
     ? firefox.launch({
         channel: 'moz-firefox',
         executablePath: firefoxPath(),

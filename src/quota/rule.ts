@@ -16,7 +16,7 @@ export interface Rule<TheStore = Store> {
   ttlMs?: number;
 }
 
-const MOST_SLOTS = 1_000_000;
+export const MOST_SLOTS = 1_000_000;
 
 /** Checks and copies the caller's rule, all but its store. */
 export function ruleOf<TheStore>(given: Rule<TheStore>) {

@@ -11,7 +11,7 @@ import { Pacer } from '../core/task.js';
 import type { Signer } from '../group/api.js';
 import { OWNER, type Owned, type Owner } from '../group/owner.js';
 import { storeOf } from '../stores/store.js';
-import { type Rule, ruleOf, scopeOfSlot } from './rule.js';
+import { MOST_SLOTS, type Rule, ruleOf, scopeOfSlot } from './rule.js';
 
 const Draw = /* @__PURE__ */ struct({ limit: u32, seed: fixed(32) });
 
@@ -61,10 +61,12 @@ export async function spend(signer: Signer, message: Message, rule: Rule): Promi
 
   const drawKey = `quota/draw/${toHex(mark)}`;
   const drawn = await settle(drawKey, wire.write('record', Draw.encode({ limit, seed: systemRandom(32) })));
+  const draw = Draw.decode(wire.readMessage('record', drawn));
+  if (draw.limit > MOST_SLOTS) fail('malformed', `the store's record ${drawKey} is damaged: its limit is out of range`);
   const holder = own(utf8('holder'), mark);
   const claim = wire.write('record', holder);
   const pacer = new Pacer();
-  for (const slot of slotsInOrder(owner, Draw.decode(wire.readMessage('record', drawn)), limit)) {
+  for (const slot of slotsInOrder(owner, draw, limit)) {
     const held = await settle(`quota/slot/${toHex(own(utf8('slot'), scope, counter(slot)))}`, claim);
     if (equalBytes(wire.readMessage('record', held), holder)) {
       const signature = signer.sign(new Digest(mh), { scope: scopeOfSlot(scope, slot) });

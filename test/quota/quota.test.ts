@@ -4,6 +4,7 @@ import { redeem, spend } from '../../src/entries/quota.js';
 import { eachScheme } from '../schemes/each.js';
 import { codeOf, flipped, hex } from '../support/basics.js';
 import { contentsOf } from '../support/group.js';
+import { resealed } from '../support/reseal.js';
 
 const slotOf = (ticket) => Buffer.from(ticket).readUInt32BE(4);
 const ruleOf = (limit, more = {}) => ({ scope: 'day', limit, store: memoryStore(), ...more });
@@ -127,6 +128,16 @@ eachScheme(
       const down = { add: () => Promise.reject(new Error('down')) };
       expect(await refusal(ticket, 'a', { store: down })).toBe('unavailable');
       expect((await contentsOf(rule.store)).size).toBe(0);
+    });
+
+    test('a stored draw with an impossible limit is refused, and not shuffled for hours', async () => {
+      const { alice } = await roles(group);
+      const rule = ruleOf(2);
+      await spend(alice, 'a', rule);
+      const [key, draw] = [...(await contentsOf(rule.store))].find(([name]) => name.startsWith('quota/draw/'));
+      const store = memoryStore();
+      await store.add(key, resealed(flipped(draw, 4, 0xff)));
+      expect(await codeOf(() => spend(alice, 'a', { ...rule, store }))).toBe('malformed');
     });
 
     test('revoking what was redeemed bans its author in every scope, and nobody else', async () => {

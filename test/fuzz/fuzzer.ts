@@ -4,12 +4,16 @@ import { decodeHeader, HEADER_SIZE } from '../../src/core/header.js';
 import { fieldsOf, Wire } from '../../src/core/wire.js';
 import { fromText, toText, VeilsigError } from '../../src/entries/index.js';
 import { moduleOf } from '../kernel/engines.js';
-import { hex } from '../support/basics.js';
+import { hex, seeded } from '../support/basics.js';
 import { diceOf, mutated, mutatedText } from './mutate.js';
 import { targetsOn } from './targets.js';
 
 /** The fallback is many times slower, so it repeats only one case in so many. */
 const COMPARED = 16;
+
+/** Starts afresh for each use of a target, so that a case repeats, and both backends draw the same. */
+let random = seeded(0);
+const unsafeRandom = (length) => random(length);
 
 const bytesOf = (good) => (typeof good === 'string' ? fromText(good) : new Uint8Array(good));
 const bodyOf = (good) =>
@@ -27,7 +31,8 @@ function inputFor({ good }, donor, dice) {
 }
 
 /** `accepted`, with the answer if that is text; `refused`; the code of a VeilsigError; or `threw` and what. */
-export async function outcomeOf({ use }, input) {
+export async function outcomeOf({ use }, input, seed = '') {
+  random = seeded(`${seed}/random`);
   try {
     const answer = await use(input);
     if (answer === false || answer === null) return 'refused';
@@ -42,10 +47,10 @@ export async function outcomeOf({ use }, input) {
 export async function runCase(target, twin, donors, seed) {
   const dice = diceOf(seed);
   const input = inputFor(target, dice.pick(donors), dice);
-  const outcome = await outcomeOf(target, input);
+  const outcome = await outcomeOf(target, input, seed);
   // Text may be another spelling of the good value.
   const altered = typeof input !== 'string' && hex(input) !== hex(bytesOf(target.good));
-  const other = dice.below(COMPARED) === 0 ? await outcomeOf(twin, input) : outcome;
+  const other = dice.below(COMPARED) === 0 ? await outcomeOf(twin, input, seed) : outcome;
   const fault =
     (outcome.startsWith('threw') && outcome) ||
     (target.sealed && altered && outcome.startsWith('accepted') && 'accepted an altered value') ||
@@ -59,8 +64,8 @@ export async function runCase(target, twin, donors, seed) {
 
 export async function createFuzzer(suites = ['bls12-381', 'bn254', 'rsa-2048', 'rsa-3072']) {
   const modules = ['bls12-381', 'bn254', 'p256', 'rsa'].map((kernel) => moduleOf(kernel, 'checked'));
-  const targets = await targetsOn({ backend: 'wasm', modules }, suites);
-  const twins = await targetsOn({ backend: 'js' }, suites);
+  const targets = await targetsOn({ backend: 'wasm', modules, unsafeRandom }, suites);
+  const twins = await targetsOn({ backend: 'js', unsafeRandom }, suites);
   const family = ({ name }) => name.split(' ', 2).join();
   const donors = targets.map((target) => targets.filter((other) => family(other) === family(target)));
   return { targets, run: (index, seed) => runCase(targets[index], twins[index], donors[index], `${seed}/${index}`) };

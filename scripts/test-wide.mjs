@@ -1,7 +1,13 @@
-// Runs the kernel tests, and opens the frozen samples, on the wide-arithmetic build. Bun has that feature without a flag.
+// Runs the kernel and timing tests, and opens the frozen samples, on the wide-arithmetic build. Bun has that feature without a flag.
 import { spawnSync } from 'node:child_process';
 
-const tests = ['test/kernel', 'test/schemes/frozen.test.ts'];
+const tests = [
+  'test/kernel',
+  'test/timing/curves',
+  'test/timing/rsa',
+  'test/timing/signing',
+  'test/schemes/frozen.test.ts',
+];
 const { status } = spawnSync(
   'npx',
   ['--yes', 'bun@1.5.0', 'test', '--timeout', '120000', '--only-failures', ...tests],

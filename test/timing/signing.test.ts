@@ -1,0 +1,116 @@
+// A whole signature, from reading the key on, shows the same trace for different keys and randomness.
+// Each run has its own instances, so that tables and combs are built at the same points of each.
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { bls } from '../../src/entries/bls.js';
+import { ps06 } from '../../src/entries/ps06.js';
+import { FACTORIES, load, setUp } from '../blind/support.js';
+import { SHIPPED } from '../kernel/engines.js';
+import { CONTEXT, MESSAGE, samplePath } from '../schemes/life.js';
+import { ROWS } from '../schemes/table.js';
+import { CURVES, seeded } from '../support/basics.js';
+import { buildOf, differenceOf, EVERY_SUITE, Tracer } from './tracer.js';
+
+/** Enough signatures for every base to get its table or comb, and to be used with it. */
+const SIGNATURES = { curve: 10, rsa: 3 };
+
+/** The curves share their scheme code, so in CI each build signs on one of them. */
+const QUICK = { simd: ['bls12-381', 'rsa-2048'], wide: ['bn254', ...(buildOf('rsa') === 'wide' ? ['rsa-2048'] : [])] };
+const chosen = (suite) => EVERY_SUITE || QUICK[SHIPPED].includes(suite);
+
+/** The traces of `work(scheme, secret)` for these secrets, each with randomness of its own. */
+async function tracesOf(kernels, factory, secrets, work, randomOf = seeded) {
+  const traces = [];
+  for (const [index, secret] of secrets.entries()) {
+    const tracer = new Tracer();
+    const scheme = await tracer.load(kernels, (options) => factory({ ...options, unsafeRandom: randomOf(index) }));
+    traces.push(await tracer.record(() => work(scheme, secret)));
+  }
+  return traces;
+}
+
+const leakOf = async (...given) => differenceOf(await tracesOf(...given));
+
+/** Without a scope, cstt06 hashes 32 random bytes that the signature shows. Those are the same in every run. */
+function withPublicDraw(index) {
+  const [own, common] = [seeded(index), seeded('public')];
+  return (length) => (length === 32 ? common : own)(length);
+}
+
+for (const row of ROWS) {
+  for (const suite of Object.keys(row.suites).filter(chosen)) {
+    test(`${row.label ?? row.name} on ${suite} hides which member signs`, async () => {
+      const { memberKey, revokedKey } = JSON.parse(readFileSync(samplePath(row, suite), 'utf8')).values;
+      const [kernels, count] = CURVES.includes(suite) ? [[suite], SIGNATURES.curve] : [['rsa', 'p256'], SIGNATURES.rsa];
+      const factory = (options) => row.factory({ ...row.suites[suite], ...options });
+      const work = (scheme, key) => {
+        const signer = scheme.signer(key);
+        for (let i = 0; i < count; i++) signer.sign(MESSAGE, i % 2 ? CONTEXT : {});
+      };
+      const randomOf = row.name === 'cstt06' ? withPublicDraw : seeded;
+      expect(await leakOf(kernels, factory, [memberKey, revokedKey], work, randomOf)).toBe(undefined);
+    });
+  }
+}
+
+test.each(['min-pk', 'min-sig'])('bls %s hides its key and message', async (variant) => {
+  const keys = [
+    Uint8Array.of(1, ...seeded(0)(31)),
+    Uint8Array.of(...new Uint8Array(31), 1),
+    new Uint8Array(32).fill(63),
+  ];
+  const factory = (options) => bls({ variant, ...options });
+  const work = (scheme, key) => [scheme.publicKey(key), scheme.sign(key, key)];
+  expect(await leakOf(['bls12-381'], factory, keys, work)).toBe(undefined);
+});
+
+test.each(CURVES.filter(chosen))('ps06 on %s hides its key, but not the message', async (curve) => {
+  const factory = (options) => ps06({ curve, ...options });
+  const authority = await factory({});
+  const { masterKey } = await authority.setup();
+  const keys = [0, 1].map(() => authority.extract(masterKey, 'alice'));
+  expect(await leakOf([curve], factory, keys, (scheme, key) => scheme.signer(key).sign(MESSAGE))).toBe(undefined);
+  const signing = (scheme, message) => scheme.signer(keys[0]).sign(message);
+  expect(await leakOf([curve], factory, ['yes', 'no'], signing)).toBeDefined();
+});
+
+/** How many sums in variable time each side computes. Their scalars come from frames that both sides see. */
+const PUBLIC_SUMS = {
+  tessaroZhu: { user: 2 },
+  blindSchnorr: { user: 1 },
+  abeOkamoto: { user: 2 },
+  invariableBlind: { user: 2 },
+  fairBlind: { user: 4, signer: 2 },
+};
+
+function expectSameApartFromSums(traces, count = 0) {
+  const isSum = (line) => line.startsWith('g1MultiplyVartime');
+  expect(traces[0].filter(isSum)).toHaveLength(count);
+  expect(differenceOf(traces.map((trace) => trace.map((line) => (isSum(line) ? 'sum' : line))))).toBe(undefined);
+}
+
+describe.each(FACTORIES)('%s', (factory) => {
+  const kernels = [{ blindRsa: 'rsa', blindBls: 'bls12-381' }[factory] ?? 'p256'];
+  const create = (engine) => load({ factory, ...engine });
+  const obtain = (user, signer, { publicKey, options }, message) =>
+    user.obtain(publicKey, message, {
+      ...options,
+      send: async (frame) => (await signer.respond(frame, options)).reply,
+    });
+
+  test('the signer hides its key and nonces', async () => {
+    const worlds = [await setUp({ factory }), await setUp({ factory }, { fresh: true })];
+    const traces = await tracesOf(kernels, create, worlds, (scheme, world) =>
+      obtain(world.scheme, scheme.signer(world.secretKey, world.options), world, 'abc'),
+    );
+    expectSameApartFromSums(traces, PUBLIC_SUMS[factory]?.signer);
+  });
+
+  test('the user hides the message and the blinding', async () => {
+    const world = await setUp({ factory });
+    const traces = await tracesOf(kernels, create, ['yes', 'no!'], (user, text) =>
+      obtain(user, world.signer, world, text),
+    );
+    expectSameApartFromSums(traces, PUBLIC_SUMS[factory]?.user);
+  });
+});

@@ -147,7 +147,7 @@ describe.each([
     expect(await you.read('WebAssembly against JavaScript')).toMatch(/sign [\d.]+ ms [\d.]+ ms [\d.]+×/);
     await you.audit(`${profile}-benchmark`);
     const path = join(folder, `${profile}.json`);
-    // Playwright sees no downloads in a stock Firefox.
+    // Playwright gets no event for the download of a blob in Firefox.
     if (browser === 'firefox') writeFileSync(path, await you.field('Report').inputValue());
     else
       await Promise.all([

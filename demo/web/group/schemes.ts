@@ -23,7 +23,7 @@ const TRAITS = {
   hdmr18: {
     ...pairing,
     nickname: 'lightest',
-    summary: 'The lightest signer. Members must trust the issuer, who makes every key.',
+    summary: 'The lightest signer. Members must trust the issuer, who hands out their keys.',
     revokes: 'list',
   },
   xsgs: {

@@ -90,7 +90,7 @@ export function GroupView(): VNode {
   const scene = currentScene();
   return (
     <>
-      <Intro title="Prove you belong. Keep your name.">
+      <Intro title="Prove you belong. Hide your name.">
         A group signature shows that <em>a member</em> signed, and hides <em>which one</em>. Staff can report a problem
         that is provably from staff.
       </Intro>

@@ -1,7 +1,7 @@
 // One target in one JIT mode, from launch to release: the timing, then the passes that need an instrument.
 import { stripVTControlCharacters } from 'node:util';
 import { EnergyLog } from '../instruments/energy.js';
-import { gcCosts } from '../instruments/gc.js';
+import { gcCosts, untraced } from '../instruments/gc.js';
 import { type GcWindow, messageOf } from '../suite/jobs.js';
 import { DEFAULT_TIMEOUT_MS, idOf, type Plan } from '../suite/plan.js';
 import type { Environment } from '../suite/probe.js';
@@ -128,7 +128,7 @@ class Driver {
   }
 
   async #gc(session: Session): Promise<void> {
-    if (!session.endTrace) return this.#fill(() => gcCosts('this target gives no trace of its collector', 1));
+    if (!session.endTrace) return this.#fill(() => untraced('this target gives no trace of its collector'));
     const windows: GcWindow[] = [];
     await this.#pass(session, { ...this.run.plan, pass: 'gc' }, (progress) => {
       if (progress.type === 'gc') windows.push(progress);
@@ -137,7 +137,7 @@ class Driver {
     const trace = await within(session.endTrace(), this.#timeoutMs, 'the trace did not arrive');
     this.#fill((id, name) => {
       const window = windows.find((candidate) => candidate.id === id && candidate.contender === name);
-      return window ? gcCosts(trace(window), window.units) : gcCosts('this case has no traced window', 1);
+      return window ? gcCosts(trace(window), window) : untraced('this case has no traced window');
     });
   }
 

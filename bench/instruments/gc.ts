@@ -1,6 +1,6 @@
 // What all engines' collector traces come to.
-import type { Collected } from '../suite/jobs.js';
-import { type Costs, type Figure, missing } from '../suite/report.js';
+import type { Collected, GcWindow } from '../suite/jobs.js';
+import { type Costs, missing } from '../suite/report.js';
 import { sum } from '../suite/statistics.js';
 
 const LEAST_COLLECTIONS = 5;
@@ -11,11 +11,20 @@ export const bytesFrom = (perCollection: number[]): number | string =>
     ? `too few collections to show it: ${perCollection.length} of ${LEAST_COLLECTIONS}`
     : sum(perCollection);
 
-export function gcCosts(collected: Collected | string, units: number): Omit<Costs, 'joules'> {
-  const per = (total: number | string): Figure =>
-    typeof total === 'string' ? missing(total) : { value: total / units };
-  if (typeof collected === 'string')
-    return { collections: per(collected), pauseUs: per(collected), bytes: per(collected) };
+type GcCosts = Omit<Costs, 'joules'>;
+
+export function untraced(reason: string): GcCosts {
+  const figure = missing(reason);
+  return { collections: figure, pauseUs: figure, pauseShare: figure, bytes: figure };
+}
+
+export function gcCosts(collected: Collected | string, { units, from, to }: GcWindow): GcCosts {
+  if (typeof collected === 'string') return untraced(collected);
   const { pausesMs, bytes } = collected;
-  return { collections: per(pausesMs.length), pauseUs: per(1000 * sum(pausesMs)), bytes: per(bytes) };
+  return {
+    collections: { value: pausesMs.length / units },
+    pauseUs: { value: (1000 * sum(pausesMs)) / units },
+    pauseShare: to > from ? { value: sum(pausesMs) / (to - from) } : missing('the window was too short'),
+    bytes: typeof bytes === 'string' ? missing(bytes) : { value: bytes / units },
+  };
 }

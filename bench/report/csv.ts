@@ -6,7 +6,7 @@ const TIMES = ['min', 'p25', 'median', 'p75', 'p99', 'mean', 'sd'] as const;
 const HEADER = [
   ...['target', 'engine', 'device', 'emulated', 'jit', 'case', 'suite', 'contender', 'ratio'],
   ...TIMES.map((name) => `${name}_us`),
-  ...['batches', 'load_ms', 'first_run_ms', 'collections', 'pause_us', 'bytes', 'joules', 'notes'],
+  ...['batches', 'load_ms', 'first_run_ms', 'collections', 'pause_us', 'pause_share', 'bytes', 'joules', 'notes'],
 ];
 
 type Cell = string | number | boolean | null | undefined;

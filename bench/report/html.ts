@@ -73,8 +73,9 @@ function caseHtml(id: string, runs: Labelled[]): string {
       error ? line(`Failed: ${error}`, true) : '',
     ];
   });
-  const bad = found.some(({ result }) => result.error || result.goals.some(({ met }) => met === false));
-  return `<details>${element('summary', bad ? `${id} (see inside)` : id, bad ? ' class="bad"' : '')}${parts.join('')}</details>`;
+  const missed = found.some(({ result }) => result.goals.some(({ met }) => met === false));
+  const bad = found.some(({ result }) => result.error) ? 'failed' : missed && 'a goal missed';
+  return `<details>${element('summary', bad ? `${id} (${bad})` : id, bad ? ' class="bad"' : '')}${parts.join('')}</details>`;
 }
 
 export function htmlOf(report: Report): string {

@@ -32,6 +32,7 @@ export function coldText({ loadMs, runsMs }: NonNullable<ContenderResult['cold']
 export const COST_TITLES: Record<keyof Costs, string> = {
   collections: 'GCs/1000',
   pauseUs: 'GC pause',
+  pauseShare: 'of time',
   bytes: 'bytes',
   joules: 'mJ',
 };
@@ -39,6 +40,7 @@ export const COST_TITLES: Record<keyof Costs, string> = {
 export function costText(costs: Costs, name: keyof Costs): string {
   const { value } = costs[name];
   if (!value) return String(value);
+  if (name === 'pauseShare') return `${digits(100 * value)}%`;
   return name === 'pauseUs' ? duration(value) : digits(name === 'bytes' ? value : 1000 * value);
 }
 

@@ -35,7 +35,14 @@ export interface CaseInfo {
 
 export const DEFAULT_TIMEOUT_MS = 300_000;
 
-const HEADLINE = /^[^/]+\/(sign|verify) bls12-381$|^field\/|^hdmr18\/cold start/;
+const HEADLINE = new RegExp(
+  [
+    '^(field/multiplication|kernel/pairing|hdmr18/cold start|file-144B/verify) bls12-381$',
+    '^(hdmr18|xsgs|ecdaa|bbs04|hlccn|ps16|bs04|bls)/(sign|verify) bls12-381$',
+    '^(rsa/power|cg04/sign) rsa-2048$',
+    '^tessaroZhu/issue ',
+  ].join('|'),
+);
 
 export const idOf = ({ name, suite }: { name: string; suite: string }): string => `${name} ${suite}`;
 
@@ -71,5 +78,5 @@ export const backendOf = (contender: string): Backend | undefined =>
 
 export function budgetOf({ quick, goalsOnly, effort = 1 }: Plan, timerStepMs: number): Budget {
   const [warmUpMs, measureMs] = quick ? [80, 100] : goalsOnly ? [200, 400] : [120, 200];
-  return { warmUpMs: effort * warmUpMs, measureMs: effort * measureMs, batchMs: Math.max(2, 100 * timerStepMs) };
+  return { warmUpMs: effort * warmUpMs, measureMs: effort * measureMs, batchMs: Math.max(0.5, 100 * timerStepMs) };
 }

@@ -13,11 +13,13 @@ export type Figure = { value: number } | { value: null; reason: string };
 export interface Costs {
   collections: Figure;
   pauseUs: Figure;
+  /** The fraction of the time that went to those pauses. */
+  pauseShare: Figure;
   bytes: Figure;
   joules: Figure;
 }
 
-export const COSTS = ['collections', 'pauseUs', 'bytes', 'joules'] as const;
+export const COSTS = ['collections', 'pauseUs', 'pauseShare', 'bytes', 'joules'] as const;
 
 export interface ContenderResult extends Costs {
   name: string;

@@ -23,6 +23,7 @@ const NOT_TRACED = missing('not asked for (--gc)');
 const NO_COSTS = {
   collections: NOT_TRACED,
   pauseUs: NOT_TRACED,
+  pauseShare: NOT_TRACED,
   bytes: NOT_TRACED,
   joules: missing('not asked for (--energy)'),
 };

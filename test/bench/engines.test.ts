@@ -17,6 +17,7 @@ test.each(['node', 'chromium', 'firefox', 'webkit'])(
     if (target === 'webkit')
       return expect(bigInt).toMatchObject({ collections: { value: expect.any(Number) }, bytes: { value: null } });
     expect(bigInt.pauseUs.value).toBeGreaterThan(0);
+    expect(bigInt.pauseShare.value).toBeLessThan(1);
     expect(bigInt.collections.value).toBeGreaterThan(mutable.collections.value);
     // A product and a remainder of 381-bit numbers hold 144 bytes of digits.
     if (target !== 'firefox') expect(bigInt.bytes.value / 170).toBeCloseTo(1, 0);

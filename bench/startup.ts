@@ -17,7 +17,7 @@ const bundle = (name: string, contents: string): unknown =>
     ...{ bundle: true, splitting: true, minify: true, format: 'esm' },
   });
 
-bundle('mcl', "export { default } from 'mcl-wasm'");
+bundle('mcl', "export default require('mcl-wasm')");
 const keys = new Map<string, string>();
 for (const name of SCHEMES) {
   bundle(name, `export * from 'veilsig/${name}'`);

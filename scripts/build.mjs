@@ -15,19 +15,18 @@ for (const file of readdirSync('.cache/wasm').filter((name) => /\.(simd|wide)\.w
 }
 writeFileSync(`${dist}/wasm/module.d.ts`, 'declare const kernel: WebAssembly.Module;\nexport default kernel;\n');
 
-// A worker has no import map, and a strict CSP forbids an inline one, so this copy imports nothing by name.
-// Both folders are one level deep, so that '../entries/worker.js' holds from either.
+const BUNDLED = { bundle: true, minify: true, format: 'esm', target: 'es2022' };
+buildSync({ ...BUNDLED, entryPoints: ['src/workers/script.ts'], outdir: `${dist}/workers` });
+
+// A strict CSP forbids an inline import map, so this copy imports nothing by name. Its folders are all one level deep,
+// so that the path to the worker's script holds from each.
 buildSync({
-  entryPoints: ['src/entries/*.ts'],
+  ...BUNDLED,
+  entryPoints: ['src/entries/*.ts', 'src/workers/script.ts'],
   outdir: `${dist}/browser`,
-  entryNames: 'entries/[name]',
   chunkNames: 'chunks/[name]-[hash]',
-  bundle: true,
   splitting: true,
-  minify: true,
-  format: 'esm',
-  target: 'es2022',
 });
 const bundled = Object.keys(JSON.parse(readFileSync('package.json', 'utf8')).dependencies);
 const licences = bundled.map((name) => `${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`, 'utf8')}`);
-writeFileSync(`${dist}/browser/LICENSES.txt`, licences.join('\n\n'));
+writeFileSync(`${dist}/BUNDLED-LICENSES.txt`, licences.join('\n\n'));

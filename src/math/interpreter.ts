@@ -11,7 +11,7 @@ const INTERPRETED_ABOVE = 2;
 /** A few steps of the coarsest usual timer. */
 const WINDOW_MS = 4;
 /** Some engines start in an interpreter and compile in the background, which a busy machine delays. */
-const ROUNDS = 12;
+const ROUNDS = 10;
 
 const section = (id: number, ...content: number[]): number[] => [id, content.length, ...content];
 
@@ -78,6 +78,7 @@ async function probe(): Promise<boolean> {
   let [wasm, native] = [Number.POSITIVE_INFINITY, Number.POSITIVE_INFINITY];
   for (let round = 0; round < ROUNDS; round++) {
     if (timeOf(wasmProducts, 0) < 1 || timeOf(wasmProducts, 0) < 1) return false;
+    native = Math.min(native, timeOf(bigIntProducts, WINDOW_MS));
     wasm = Math.min(wasm, timeOf(wasmProducts, WINDOW_MS));
     native = Math.min(native, timeOf(bigIntProducts, WINDOW_MS));
     // The first rounds must show more, since an interruption may have lengthened every BigInt window so far.

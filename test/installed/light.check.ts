@@ -133,5 +133,6 @@ describe('a module script with no bundler', () => {
       flowOn('wasm'),
       flowOn('js'),
     ]);
+    expect(await evaluate('pooled()')).toEqual(POOLED);
   });
 });

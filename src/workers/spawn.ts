@@ -12,14 +12,12 @@ export function spawn(): PoolWorker {
   // Some of the parent's flags, such as --input-type, would stop a thread from starting.
   if (threads) return new threads.Worker(beside(import.meta.url, '../entries/worker.js'), { execArgv: [] });
   if (typeof Worker === 'undefined') throw new Error('this host has no workers');
-  try {
-    // Bundlers know this expression only as it stands here.
-    return new Worker(new URL('../workers/script.js', import.meta.url), { type: 'module' });
-  } catch (error) {
-    if ((error as Error).name !== 'SecurityError') throw error;
+  const script = import.meta.url?.startsWith('http') ? beside(import.meta.url, '../workers/script.js') : undefined;
+  if (script && script.origin !== location.origin) {
     // A script on another origin cannot be a worker, but a worker can import it.
-    const url = beside(import.meta.url, '../workers/script.js');
-    const script = new Blob([`import ${JSON.stringify(url)}`], { type: 'text/javascript' });
-    return new Worker(URL.createObjectURL(script), { type: 'module' });
+    const importer = new Blob([`import ${JSON.stringify(script)}`], { type: 'text/javascript' });
+    return new Worker(URL.createObjectURL(importer), { type: 'module' });
   }
+  // Bundlers know this expression only as it stands here.
+  return new Worker(new URL('../workers/script.js', import.meta.url), { type: 'module' });
 }

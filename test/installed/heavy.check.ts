@@ -21,11 +21,13 @@ const tool = (name) => join(app, 'node_modules/.bin', name);
 
 beforeAll(() => run('npm', ['install', '--save-exact', '--no-audit', '--no-fund', '--prefer-offline', ...TOOLS]));
 
-test('the previous Vite, built and in development', () => expectViteWorks(tool('vite'), 'vite-7'));
+test('Vite 7, whose development server needs a setting for the pool', () =>
+  expectViteWorks(tool('vite'), 'vite-7', ['--config', 'vite-7.config.js']));
 
 test('webpack', async () => {
   const printed = await run(tool('webpack'), ['./src/page.js', '--mode', 'production', '--output-path', 'webpack']);
-  expect(printed).toContain('compiled successfully');
+  // The one warning allowed is the hint about the size of the worker's script.
+  expect(printed).not.toMatch(/WARNING in (?!asset size limit|webpack performance)/);
   writePage('webpack/index.html', 'main.js');
   await expectLeanApp('webpack');
 });

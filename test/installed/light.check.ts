@@ -124,6 +124,7 @@ describe('a module script with no bundler', () => {
     const imports = {
       veilsig: `${PACKAGE}/entries/index.js`,
       'veilsig/hdmr18': `${PACKAGE}/entries/hdmr18.js`,
+      'veilsig/workers': `${PACKAGE}/entries/workers.js`,
       '@noble/': '/node_modules/@noble/',
     };
     const map = `<script type="importmap">${JSON.stringify({ imports })}</script>`;

@@ -87,9 +87,9 @@ export async function expectLeanApp(folder, pool = 'pooled()') {
   return evaluate;
 }
 
-export async function expectViteWorks(vite, outDir) {
+export async function expectViteWorks(vite, outDir, devFlags = []) {
   await run(vite, ['build', '--outDir', outDir]);
   await expectLeanApp(outDir);
-  const evaluate = await open(await start(vite, ['--host', '127.0.0.1', '--force']));
+  const evaluate = await open(await start(vite, ['--host', '127.0.0.1', '--force', ...devFlags]));
   expect([await evaluate('flow()'), await evaluate('pooled()')]).toEqual([flowOn('wasm'), POOLED]);
 }

@@ -1,0 +1,112 @@
+import { spawn } from 'node:child_process';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { end, freePort, printed } from '../../bench/collector/servers.js';
+import { copied, run } from './support.js';
+
+const service = {};
+
+beforeAll(async () => {
+  const args = ['--port', '0', '--authority-port', '0', '--limit', '2', '--queue', '4', '--workers', '1'];
+  const env = { ...process.env, COLLECTOR_TOKEN: '', AUTHORITY_TOKEN: '' };
+  service.child = spawn(process.execPath, ['--import', 'tsx', copied('demo/collector/main.ts'), ...args], { env });
+  const output = await printed(service.child, /collector listens on \S+\n/);
+  service.tokens = Object.fromEntries([...output.matchAll(/export (\w+)=(\w+)/g)].map((match) => match.slice(1)));
+  [service.authority, service.url] = output.match(/http:\/\/127\.0\.0\.1:\d+/g);
+  service.client = await import(copied('demo/collector/client.ts'));
+});
+afterAll(() => end(service.child, 'SIGTERM'));
+
+async function ask(url, body?, token?) {
+  const headers = { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) };
+  const text = typeof body === 'string' ? body : JSON.stringify(body);
+  const response = await fetch(url, { method: body ? 'POST' : 'GET', headers, body: text });
+  return { ...(await response.json()), status: response.status, retry: response.headers.get('retry-after') };
+}
+
+async function enrol(story, name, limit = 2) {
+  const { url, tokens, client } = service;
+  const { invitation } = await ask(`${url}/${story}/invitations`, { name }, tokens.COLLECTOR_TOKEN);
+  return client.createMember(url, story, await client.join(url, story, invitation), { limit });
+}
+
+test('the tour plays both stories', async () => {
+  const args = ['--collector', service.url, '--authority', service.authority, '--limit', '2'];
+  const { stdout } = await run('demo/collector/tour.ts', args, service.tokens);
+  expect([...stdout.matchAll(/: ([a-z]+)/g)].map((match) => match[1]).join(' ')).toBe(
+    'accepted faulty revoked accepted accepted accepted quota duplicate revoked accepted',
+  );
+});
+
+test('inviting, reading, opening and revoking each need their own token', async () => {
+  const { url, authority, tokens } = service;
+  const guarded = ['meters', 'reports'].flatMap((story) => [
+    [`${url}/${story}/invitations`, { name: 'x' }],
+    [`${url}/${story}/revocations`, { name: 'x', id: 'x' }],
+    [`${url}/${story}/messages`],
+    [`${url}/${story}/messages/x`],
+  ]);
+  for (const [route, body] of guarded) {
+    for (const token of [undefined, tokens.AUTHORITY_TOKEN])
+      expect((await ask(route, body, token)).status, route).toBe(401);
+  }
+  for (const token of [undefined, tokens.COLLECTOR_TOKEN]) {
+    expect((await ask(`${authority}/openings`, {}, token)).status).toBe(401);
+  }
+  for (const story of ['meters', 'reports']) {
+    const unknown = await ask(`${url}/${story}/revocations`, { name: 'x', id: 'x' }, tokens.COLLECTOR_TOKEN);
+    expect(unknown.status).toBe(404);
+  }
+});
+
+test.each(['meters', 'reports'])(
+  'bad messages for %s are refused, and a good one is kept as it came',
+  async (story) => {
+    const route = `${service.url}/${story}/messages`;
+    const member = await enrol(story, '<b>"name"</b>');
+    const good = await member.seal('"one"\n<two> 😀');
+    const bad = [
+      ['{', 400],
+      [{ ...good, signature: 7 }, 400],
+      [{ ...good, signature: good.signature.slice(0, -8) }, 400],
+      [{ ...good, message: '\ud800' }, 400],
+      [{ ...good, message: 'x'.repeat(1025) }, 400],
+      [await member.seal('old', '2020-01-01'), 400],
+      [{ ...good, message: 'altered' }, 403],
+      [{ ...good, signature: 'x'.repeat(66_000) }, 413],
+    ];
+    for (const [body, status] of bad)
+      expect((await ask(route, body)).status, JSON.stringify(body).slice(0, 80)).toBe(status);
+    const [first, again] = [await ask(route, good), await ask(route, good)];
+    expect([first.status, again.status, again.code]).toEqual([201, 409, 'duplicate']);
+    expect((await ask(`${route}/${first.id}`, undefined, service.tokens.COLLECTOR_TOKEN)).message).toBe(good.message);
+  },
+);
+
+test('a member who takes a higher limit gets 429 beyond the real one', async () => {
+  const member = await enrol('reports', 'greedy', 3);
+  const statuses = [];
+  for (const message of 'abc')
+    statuses.push((await ask(`${service.url}/reports/messages`, await member.seal(message))).status);
+  expect(statuses.sort()).toEqual([201, 201, 429]);
+});
+
+test('a burst beyond the queue is shed with 503, and what was shed can be sent again', async () => {
+  const route = `${service.url}/meters/messages`;
+  const member = await enrol('meters', 'busy');
+  const burst = await Promise.all(Array.from({ length: 100 }, (_, i) => member.seal(`burst ${i}`)));
+  const answers = await Promise.all(burst.map((envelope) => ask(route, envelope)));
+  const shed = answers.findIndex(({ status }) => status !== 201);
+  expect(answers[shed]).toMatchObject({ status: 503, code: 'busy', retry: '1' });
+  expect((await ask(route, burst[shed])).status).toBe(201);
+});
+
+test('a wrong option or an absent store ends the start with one line', async () => {
+  const cases = [
+    [['--keep-days', '1'], /--keep-days must be/],
+    [['--store', `redis://127.0.0.1:${await freePort()}`], /ECONNREFUSED/],
+  ];
+  for (const [args, reason] of cases) {
+    const { code, stderr } = await run('demo/collector/main.ts', args).catch((error) => error);
+    expect([code, stderr.trim().split('\n')]).toEqual([1, [expect.stringMatching(reason)]]);
+  }
+});

@@ -1,6 +1,6 @@
 // Two reports may come from different machines, so only ratios within a run are compared.
 import { backendOf, idOf } from '../suite/plan.js';
-import { type CaseResult, labelOf, type Report, type Run } from '../suite/report.js';
+import { type CaseResult, labelOf, type Report } from '../suite/report.js';
 import type { Statistics } from '../suite/statistics.js';
 import { digits } from './text.js';
 
@@ -23,53 +23,57 @@ export interface Comparison {
   absent: string[];
 }
 
-type Times = Pick<Statistics, 'min' | 'p25'>;
-type Entry = [Run, CaseResult];
+type Times = Pick<Statistics, 'min' | 'third'>;
 
-/** The probe's loop is not interleaved with the case, and does other work, so it is trusted less. */
-const PROBE_NOISE = 0.1;
+interface Reference {
+  name: string;
+  /** In the old run, then in the new. */
+  times: Times[];
+  allowance: number;
+}
 
-const entriesOf = ({ runs }: Report): Map<string, Entry> =>
-  new Map(
-    runs.flatMap((run) => run.cases.map((result) => [`${labelOf(run)}: ${idOf(result)}`, [run, result]] as const)),
-  );
+/** The yardstick does other work than a case, so machines differ more in that ratio. */
+const YARDSTICK_ALLOWANCE = 0.1;
 
-const timeOf = ([, result]: Entry, name: string): Times | undefined =>
+const entriesOf = ({ runs }: Report): Map<string, CaseResult> =>
+  new Map(runs.flatMap((run) => run.cases.map((result) => [`${labelOf(run)}: ${idOf(result)}`, result] as const)));
+
+const timeOf = (result: CaseResult, name: string): Times | undefined =>
   result.contenders.find((contender) => contender.name === name && !contender.cold)?.time;
 
 /** A fastest batch far below the others is one that a second run may not see again. */
-const noiseOf = ({ min, p25 }: Times): number => p25 / min - 1;
+const noiseOf = (times: Times[]): number => Math.hypot(...times.map(({ min, third }) => third / min - 1));
 
-function probeTime([{ environment }]: Entry): Times {
-  const min = (environment?.js.stepNs ?? Number.NaN) / 1000;
-  return { min, p25: min * (1 + PROBE_NOISE) };
-}
-
-/** The steadiest peer in both runs. Our other backend will not do, since it shares the schemes' code. */
-function referenceOf(entries: Entry[]): { name: string; times: Times[] } {
-  const peers = entries[0][1].contenders
+/** The steadiest peer of both runs, then the yardstick, since a peer that runs our equations slows down with them. */
+function referencesOf(entries: CaseResult[]): Reference[] {
+  const inBoth = ({ times }: Reference): boolean => times.length === entries.length;
+  const peers = entries[0].contenders
     .filter(({ name }) => !backendOf(name))
-    .map(({ name }) => ({ name, times: entries.flatMap((entry) => timeOf(entry, name) ?? []) }))
-    .filter(({ times }) => times.length === entries.length)
-    .sort((a, b) => Math.hypot(...a.times.map(noiseOf)) - Math.hypot(...b.times.map(noiseOf)));
-  return peers[0] ?? { name: 'the probe loop', times: entries.map(probeTime) };
+    .map(({ name }) => ({ name, times: entries.flatMap((entry) => timeOf(entry, name) ?? []), allowance: 0 }))
+    .filter(inBoth)
+    .sort((a, b) => noiseOf(a.times) - noiseOf(b.times));
+  const times = entries.flatMap(({ yardstick }) => yardstick ?? []);
+  return [...peers.slice(0, 1), { name: 'the yardstick', times, allowance: YARDSTICK_ALLOWANCE }].filter(inBoth);
 }
 
-function changesOf(where: string, entries: Entry[], tolerance: number): Change[] {
-  const reference = referenceOf(entries);
-  return entries[0][1].contenders.flatMap(({ name }) => {
-    const ours = entries.flatMap((entry) => timeOf(entry, name) ?? []);
-    if (!backendOf(name) || ours.length < 2) return [];
-    const ratios = (key: keyof Times): number[] => ours.map((times, i) => times[key] / reference.times[i][key]);
-    const allowed = tolerance + Math.hypot(...[...ours, ...reference.times].map(noiseOf));
-    // A real change moves the fastest batch and the lower quartile alike.
-    const moves = [ratios('min'), ratios('p25')].map(([before, after]) => after / before);
-    const beyond = (factors: number[]): boolean => factors.every((factor) => factor > 1 + allowed);
-    const verdict = beyond(moves) ? 'slower' : beyond(moves.map((move) => 1 / move)) ? 'faster' : 'same';
-    const [before, after] = ratios('min');
-    return { where, contender: name, reference: reference.name, before, after, allowed, verdict };
-  });
+function judge(ours: Times[], reference: Reference, tolerance: number): Omit<Change, 'where' | 'contender'> {
+  const [before, after] = ours.map(({ min }, i) => min / reference.times[i].min);
+  const allowed = tolerance + reference.allowance + noiseOf([...ours, ...reference.times]);
+  const verdict = after > before * (1 + allowed) ? 'slower' : before > after * (1 + allowed) ? 'faster' : 'same';
+  return { reference: reference.name, before, after, allowed, verdict };
 }
+
+const changesOf = (where: string, entries: CaseResult[], tolerance: number): Change[] =>
+  entries[0].contenders.flatMap(({ name }) => {
+    const ours = entries.flatMap((entry) => timeOf(entry, name) ?? []);
+    if (!backendOf(name) || ours.length < entries.length) return [];
+    const judged = referencesOf(entries).map((reference) => ({
+      where,
+      contender: name,
+      ...judge(ours, reference, tolerance),
+    }));
+    return judged.find(({ verdict }) => verdict === 'slower') ?? judged.slice(0, 1);
+  });
 
 export function compare(before: Report, after: Report, tolerance: number): Comparison {
   const now = entriesOf(after);
@@ -78,7 +82,7 @@ export function compare(before: Report, after: Report, tolerance: number): Compa
   for (const [where, old] of entriesOf(before)) {
     const current = now.get(where);
     if (!current) comparison.absent.push(where);
-    else if (current[1].error && !old[1].error) failures.push(`${where}: ${current[1].error}`);
+    else if (current.error && !old.error) failures.push(`${where}: ${current.error}`);
     else comparison.changes.push(...changesOf(where, [old, current], tolerance));
   }
   return comparison;

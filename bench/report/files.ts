@@ -16,7 +16,7 @@ const all = (shape: Shape, ...fields: string[]): Record<string, Shape> =>
 const CONTENDER: Shape = {
   name: 'string',
   ratio: 'number',
-  time: all('number', 'min', 'p25', 'median', 'p75', 'p99', 'mean', 'sd', 'batches'),
+  time: all('number', 'min', 'third', 'p25', 'median', 'p75', 'p99', 'mean', 'sd', 'batches'),
   ...all({ 'value?': 'number', 'reason?': 'string' }, ...COSTS),
   'cold?': { loadMs: 'number', runsMs: ['number'] },
 };
@@ -28,7 +28,14 @@ const RUN: Shape = {
   emulated: 'boolean',
   flags: ['string'],
   'environment?': { timerStepMs: 'number', js: { stepNs: 'number' } },
-  cases: [{ ...all('string', 'name', 'suite', 'error?'), contenders: [CONTENDER], goals: [GOAL] }],
+  cases: [
+    {
+      ...all('string', 'name', 'suite', 'error?'),
+      contenders: [CONTENDER],
+      goals: [GOAL],
+      'yardstick?': all('number', 'min', 'third'),
+    },
+  ],
 };
 
 function expect(value: unknown, shape: Shape, path: string): void {

@@ -1,6 +1,6 @@
 // The work of one thread. Each job gets a fresh one, so that no case inherits another's heap or JIT feedback.
 import type { Backend, Case, ColdCase, Contender } from './case.js';
-import { type Batches, type Budget, batch, calibrate, measure } from './measure.js';
+import { type Batches, type Budget, batch, calibrate, measure, YARDSTICK } from './measure.js';
 import { type CaseInfo, idOf, infoOf, type Plan, select } from './plan.js';
 import { type Environment, probe } from './probe.js';
 
@@ -21,6 +21,7 @@ export type Job =
 
 export interface Replies {
   survey: { environment: Environment; cases: CaseInfo[] };
+  /** The yardstick is last. */
   time: ({ name: string } & Batches)[];
   check: string[];
   gc: null;
@@ -140,6 +141,7 @@ async function perform(job: Job, host: Host): Promise<Replies[Job['kind']]> {
     ({ name }) => job.names?.includes(name) ?? true,
   );
   if (job.kind === 'time') {
+    contenders.push(YARDSTICK);
     return (await measure(contenders, job.budget)).map((batches, i) => ({ name: contenders[i].name, ...batches }));
   }
   if (job.kind === 'check') {

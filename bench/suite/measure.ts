@@ -1,5 +1,6 @@
 // Timing: batches sized to the timer, contenders in turns, results checked.
 import type { Contender } from './case.js';
+import { plainLoop } from './probe.js';
 
 export interface Budget {
   /** Time for each contender to reach its top tier. */
@@ -19,6 +20,13 @@ export interface Batches {
 const LEAST_BATCHES = 3;
 /** A contender that is still getting faster warms up for as many as this many budgets. */
 const LONGEST_WARM_UP = 4;
+
+/** A fixed loop, timed in turns with every case, that shows how fast the machine was meanwhile. */
+export const YARDSTICK: Contender = {
+  name: 'yardstick',
+  run: () => plainLoop(1000),
+  check: (x) => x === plainLoop(1000),
+};
 
 /** Runs one batch and returns its length in milliseconds. `edge` is called just outside the timed part. */
 export async function batch(contender: Contender, runs: number, edge?: (at: 'start' | 'end') => void): Promise<number> {
@@ -59,8 +67,9 @@ export async function calibrate(
 export async function measure(contenders: readonly Contender[], budget: Budget): Promise<Batches[]> {
   const plans = [];
   for (const contender of contenders) {
-    const { runs, cost } = await calibrate(contender, budget);
-    const batches = Math.max(LEAST_BATCHES, Math.round(budget.measureMs / cost));
+    const share = contender === YARDSTICK ? 1 / 8 : 1;
+    const { runs, cost } = await calibrate(contender, { ...budget, warmUpMs: share * budget.warmUpMs });
+    const batches = Math.max(LEAST_BATCHES, Math.round((share * budget.measureMs) / cost));
     plans.push({ contender, runs, batches, samples: [] as number[] });
   }
   // Each contender's batches are spread evenly over the rounds, so that all meet the same disturbances.

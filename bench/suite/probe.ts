@@ -40,7 +40,7 @@ function timerStep(): number {
   return step;
 }
 
-function plainLoop(steps: number): number {
+export function plainLoop(steps: number): number {
   let x = 1;
   for (let i = 0; i < steps; i++) x = (x << 5) ^ (x >> 3) ^ i;
   return x;

@@ -45,6 +45,8 @@ export interface CaseResult {
   suite: string;
   contenders: ContenderResult[];
   goals: GoalResult[];
+  /** A fixed loop that was timed in turns with the contenders. */
+  yardstick?: Statistics;
   /** In a `check` pass, the contenders that gave the right result. */
   checked?: string[];
   error?: string;

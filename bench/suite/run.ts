@@ -86,11 +86,8 @@ async function runCase(ask: Ask, info: CaseInfo, plan: Plan, environment: Enviro
   if (pass === 'check') return { ...untimed, checked: await ask({ kind: pass, ...work }) };
   if (pass !== 'time') return ask({ kind: pass, windowMs, ...work }).then(() => untimed);
   const batches = await ask({ kind: pass, ...work });
-  return resultOf(
-    info,
-    plan,
-    batches.map(({ name, samples, runs }) => ({ name, time: statisticsOf(samples, runs) })),
-  );
+  const timed = batches.map(({ name, samples, runs }) => ({ name, time: statisticsOf(samples, runs) }));
+  return { ...resultOf(info, plan, timed.slice(0, -1)), yardstick: timed.at(-1)?.time };
 }
 
 /** A case that fails is a result with an `error`. Only a failure to start, or the signal, rejects. */

@@ -2,6 +2,8 @@
 export interface Statistics {
   /** The fastest batch. Disturbances only ever add time, so ratios use this. */
   min: number;
+  /** The third fastest, which shows how repeatable the fastest is. */
+  third: number;
   p25: number;
   median: number;
   p75: number;
@@ -28,5 +30,6 @@ export function statisticsOf(samples: readonly number[], runsPerBatch: number): 
   const mean = sum(samples) / batches;
   const sd = Math.sqrt(sum(samples.map((sample) => (sample - mean) ** 2)) / Math.max(1, batches - 1));
   const [min, p25, median, p75, p99] = [0, 0.25, 0.5, 0.75, 0.99].map((q) => quantile(samples, q));
-  return { min, p25, median, p75, p99, mean, sd, batches, runsPerBatch };
+  const third = samples.toSorted((a, b) => a - b)[Math.min(2, batches - 1)];
+  return { min, third, p25, median, p75, p99, mean, sd, batches, runsPerBatch };
 }

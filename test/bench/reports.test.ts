@@ -21,15 +21,15 @@ const contender = (name, us, spread = 0.01) => ({
 });
 
 /** A run on a machine that is `speed` times slower, with our code slowed `planted` times more. */
-function report({ speed = 1, planted = 1, spread, peers = true, ...known } = {}) {
+function report({ speed = 1, planted = 1, spread, peers = true, peerSlowed = 1, ...known } = {}) {
   const contenders = [
     contender('wasm', 100 * speed * planted, spread),
     contender('js', 900 * speed * planted, spread),
-    ...(peers ? [contender('mcl-wasm', 300 * speed, spread)] : []),
+    ...(peers ? [contender('mcl-wasm', 300 * speed * peerSlowed, spread)] : []),
   ];
   const cold = [{ ...contender('wasm', 100), cold: { loadMs: 5, runsMs: [9, 3, 1] } }];
   const cases = [
-    { name: 'bls/sign', suite: 'bls12-381', contenders, goals: [] },
+    { name: 'bls/sign', suite: 'bls12-381', contenders, goals: [], yardstick: contender('', speed, spread).time },
     { name: 'bls/cold start', suite: 'bls12-381', contenders: cold, goals: [] },
   ];
   return reportOf([
@@ -50,6 +50,7 @@ test('a slower machine is no regression, and slower code is one on any machine',
   expect(verdicts({}, { speed: 0.5, planted: 1.3 })).toEqual(['slower', 'slower']);
   expect(verdicts({ planted: 1.3 }, {})).toEqual(['faster', 'faster']);
   expect(verdicts({}, { planted: 1.3, spread: 0.3 })).toEqual(['same', 'same']);
+  expect(verdicts({}, { planted: 1.5, peerSlowed: 1.5 })).toEqual(['slower', 'slower']);
   expect(verdicts({ peers: false }, { peers: false, speed: 3 })).toEqual(['same', 'same']);
   expect(verdicts({ peers: false }, { peers: false, planted: 1.5 })).toEqual(['slower', 'slower']);
 });

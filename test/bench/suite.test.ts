@@ -31,6 +31,7 @@ const adding = (name, units) => ({ name, units, run: () => 1 + 1, check: (sum) =
 test('statistics', () => {
   const expected = {
     min: 1,
+    third: 3,
     p25: 2,
     median: 3,
     p75: 4,

@@ -30,8 +30,14 @@ export function expectLimb(limb: f64): void {
 }
 
 /** The wide build's limbs are two of these in a 64-bit lane. */
-export function expectWideLimb(limb: f64): void {
+function expectWideLimb(limb: f64): void {
   assert(limb < <f64>(1 << (64 - 2 * LIMB_BITS)));
+}
+
+/** The lower limbs must blur the top limb's estimate of value/p by less than `REDUCED` − 1/2. */
+export function expectScalable(limb: f64, value: f64): void {
+  assert(limb <= 0.38 * MODULUS_OVER_RADIX * <f64>(1 << LIMB_BITS));
+  expectWideLimb(limb + value + 1);
 }
 
 export function setBounds(r: usize, limb: f64, value: f64): void {

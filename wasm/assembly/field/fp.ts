@@ -43,7 +43,7 @@ import {
   boundsOf,
   CARRIED,
   expectLimb,
-  expectWideLimb,
+  expectScalable,
   limbOf,
   productBounds,
   REDUCED,
@@ -124,7 +124,7 @@ export class Fp extends FpStorage {
 
   /** k·a for a small k and any a: normal, and smaller than p. */
   @inline scale(a: Fp, k: i32): void {
-    if (CHECKED) expectWideLimb((limbOf(a.at) + valueBound(a.at)) * abs(<f64>k) + 1);
+    if (CHECKED) expectScalable(limbOf(a.at) * abs(<f64>k), valueBound(a.at) * abs(<f64>k));
     if (CHECKED) setBounds(this.at, 1, REDUCED);
     limbsScale(this.at, a.at, k);
   }

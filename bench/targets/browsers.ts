@@ -39,8 +39,11 @@ export const firefoxPath = (): string =>
     'C:\\Program Files\\Mozilla Firefox\\firefox.exe',
   ]);
 
-async function openChromium(launch: Launch, context: BrowserContextOptions, throttle?: number): Promise<Session> {
-  const flags = v8Flags(launch.jit, launch.trace);
+async function openChromium(
+  launch: Launch,
+  { context, throttle, features = [] }: { context?: BrowserContextOptions; throttle?: number; features?: string[] },
+): Promise<Session> {
+  const flags = [...v8Flags(launch.jit, launch.trace), ...features];
   const browser = await chromiumType.launch({
     ...OWN_SIGNALS,
     executablePath: chromiumPath(),
@@ -70,13 +73,20 @@ export const chromium: Target = {
   open: (launch) => openChromium(launch, {}),
 };
 
+/** Chromium with wide arithmetic switched on, so that the wide kernels run. */
+export const chromiumWide: Target = {
+  ...chromium,
+  name: 'chromium-wide',
+  open: (launch) => openChromium(launch, { features: ['--wasm-wide-arithmetic'] }),
+};
+
 /** One of Playwright's phone profiles. Only the throttling changes the speed, and the engine is always Chromium. */
 export const emulatedPhone = (profile: string, throttle: number): Target => ({
   name: `emulated:${profile}`,
   emulated: true,
   jits: COMMON_JITS,
   async open(launch) {
-    const session = await openChromium(launch, devices[profile], throttle);
+    const session = await openChromium(launch, { context: devices[profile], throttle });
     const device = `emulation of ${profile}: ${session.device}, slowed ${throttle} times`;
     return { ...session, device, meter: undefined };
   },

@@ -17,8 +17,9 @@ What to run
   --list               print the chosen cases and stop
 
 Where
-  --target LIST        node (default), chromium, firefox, webkit, "emulated:Pixel 7", android, android:SERIAL,
-                       browserstack, lambdatest, saucelabs, aws, webdriver, playwright, cdp, or a listed device
+  --target LIST        node (default), chromium, chromium-wide, firefox, webkit, "emulated:Pixel 7", android,
+                       android:SERIAL, browserstack, lambdatest, saucelabs, aws, webdriver, playwright, cdp,
+                       or a listed device
   --jit LIST           all (default), baseline, none, interpreter (WebKit only)
   --throttle N         how many times an emulated phone is slowed (default: 4)
   --timeout SECONDS    the longest wait for one case or one answer (default: 300)

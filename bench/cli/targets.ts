@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { devices as profiles } from 'playwright-core';
-import { chromium, emulatedPhone, firefox } from '../targets/browsers.js';
+import { chromium, chromiumWide, emulatedPhone, firefox } from '../targets/browsers.js';
 import { type Device, FARMS } from '../targets/farms.js';
 import { node } from '../targets/node.js';
 import { adbTarget, type Delivery, remoteTarget } from '../targets/remote.js';
@@ -12,7 +12,7 @@ import { listOf, type Values } from './options.js';
 import { hideEndpoint, hideIn } from './secrets.js';
 import { numberOf, UsageError, userPath } from './usage.js';
 
-const LOCAL = [node, chromium, firefox, webkit];
+const LOCAL = [node, chromium, chromiumWide, firefox, webkit];
 const DEFAULT_DEVICES = fileURLToPath(new URL('../devices.json', import.meta.url));
 
 const FIELDS: Record<keyof Device, 'string' | 'object' | string[]> = {

@@ -24,7 +24,7 @@ type Loop = (steps: number) => number;
 const OPTIMIZED_BELOW = 1.6;
 const LEAST_ROUNDS = 12;
 /** How long a busy machine's background compiler is waited for. */
-const PATIENCE_MS = 1200;
+const PATIENCE_MS = 2500;
 /** Engines that cannot replace running wasm tier up between calls, so calls are short. */
 const STEPS = 2000;
 

@@ -24,7 +24,7 @@ type Loop = (steps: number) => number;
 const OPTIMIZED_BELOW = 1.6;
 const LEAST_ROUNDS = 12;
 /** How long a busy machine's background compiler is waited for. */
-const PATIENCE_MS = 2500;
+const PATIENCE_MS = 1500;
 /** Engines that cannot replace running wasm tier up between calls, so calls are short. */
 const STEPS = 2000;
 
@@ -64,25 +64,25 @@ function loopWithDeadCode(steps: number): number {
 /** Every length here fits in one byte. */
 const section = (id: number, ...content: number[]): number[] => [id, content.length, ...content];
 
-/** A module that exports `f`, of type i32 → i32, with two more locals. */
+/** A module that exports `f`, of type i32 → i32, with one more local. */
 const moduleOf = (...code: number[]): Uint8Array<ArrayBuffer> =>
   Uint8Array.from([
     ...[0, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
     ...section(1, 1, 0x60, 1, 0x7f, 1, 0x7f),
     ...section(3, 1, 0),
     ...section(7, 1, 1, 0x66, 0, 0),
-    ...section(10, 1, code.length + 4, 1, 2, 0x7f, ...code, 0x0b),
+    ...section(10, 1, code.length + 4, 1, 1, 0x7f, ...code, 0x0b),
   ]);
 
-async function wasmLoop(deadProducts: number): Promise<Loop> {
+/** The dead code is square roots, which no processor hides, and nothing of it outlives its turn of the loop. */
+async function wasmLoop(deadRoots: number): Promise<Loop> {
   const [get, set, tee, constant, sub, mul, xor, loop, branchIf, end] = [32, 33, 34, 65, 107, 108, 115, 3, 13, 11];
-  const squareDead = [get, 2, get, 2, mul, set, 2];
+  const [toFloat, root, drop] = [0xb2, 0x91, 0x1a];
   const { instance } = await WebAssembly.instantiate(
     moduleOf(
       ...[loop, 0x40],
-      ...[get, 1, get, 1, mul, get, 0, xor, tee, 1], // x = x² ^ steps
-      ...[get, 2, xor, set, 2], // dead ^= x: one long chain, which a processor cannot overlap
-      ...Array.from({ length: deadProducts }, () => squareDead).flat(),
+      ...[get, 1, get, 1, mul, get, 0, xor, set, 1], // x = x² ^ steps
+      ...[get, 0, toFloat, ...Array(deadRoots).fill(root), drop],
       ...[get, 0, constant, 1, sub, tee, 0, branchIf, 0, end], // while (--steps)
       ...[get, 1],
     ),
@@ -114,7 +114,7 @@ async function tierOf(plain: Loop, withDeadCode: Loop, batchMs: number): Promise
 }
 
 async function wasmTier(batchMs: number): Promise<Environment['wasm']> {
-  const loops = hasWasm() && (await Promise.all([wasmLoop(0), wasmLoop(12)]).catch(() => undefined));
+  const loops = hasWasm() && (await Promise.all([wasmLoop(0), wasmLoop(32)]).catch(() => undefined));
   if (!loops) return null;
   const splatAndExtract = moduleOf(0x20, 0, 0xfd, 0x11, 0xfd, 0x1b, 0);
   return { ...(await tierOf(...loops, batchMs)), simd: WebAssembly.validate(splatAndExtract) };

@@ -13,7 +13,7 @@ import type { PairingKit } from '../math/kit.js';
 import { type LrswGroup, lrswKeys } from './parts/lrsw.js';
 import { shownSecret, showSecret } from './parts/member-secret.js';
 import { notation } from './parts/notation.js';
-import { FASTEST } from './parts/pairing-commitment.js';
+import { FASTEST_WITHOUT_FIXED_PAIRS } from './parts/pairing-commitment.js';
 import { responses } from './parts/schnorr.js';
 
 type Key = { f: Scalar; A: G1Point; B: G1Point };
@@ -22,7 +22,7 @@ type Signature = { S1: G1Point; S2: G1Point };
 /** How many listed tokens get prepared lines, which take about 20 kB each. */
 const PREPARED_TOKENS = 256;
 
-export function ps16Scheme(kit: PairingKit, strategy = FASTEST): Scheme<LrswGroup, Key, Signature> {
+export function ps16Scheme(kit: PairingKit, strategy = FASTEST_WITHOUT_FIXED_PAIRS): Scheme<LrswGroup, Key, Signature> {
   const { Fr, G1, G2, GT, Hs } = kit;
   const { cancel, e } = notation(kit);
   const [P1, P2] = [G1.base, G2.base];

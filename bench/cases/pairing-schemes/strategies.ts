@@ -1,7 +1,13 @@
 // The ways to compute a commitment in GT, each in its pure form. The library ships only the mix that wins.
-import type { G1Point, G2Point, GtElement, Pair, Scalar, Term } from '../../../src/math/groups.js';
+import type { GtElement, Pair, Scalar } from '../../../src/math/groups.js';
 import type { PairingKit } from '../../../src/math/kit.js';
-import { evaluate, FASTEST, powersOf, type Strategy } from '../../../src/schemes/parts/pairing-commitment.js';
+import {
+  evaluate,
+  evaluatorInG2,
+  FASTEST,
+  powersOf,
+  type Strategy,
+} from '../../../src/schemes/parts/pairing-commitment.js';
 
 export const EVALUATED: Strategy = {
   commit:
@@ -21,20 +27,9 @@ function cached(tables: boolean): Strategy {
   return {
     commit,
     recompute(kit, ...pairs) {
-      const { G1, G2, GT } = kit;
-      const powers = commit(kit, ...pairs);
-      const tabled = new Map<G2Point, G2Point>();
-      const fixed = (Q: G2Point): G2Point => tabled.get(Q) ?? (tabled.set(Q, G2.fixed(Q)).get(Q) as G2Point);
-      const merged = (P: G1Point, terms: Term<G2Point>[]): Pair =>
-        terms.length === 1
-          ? [G1.msmVartime([[P, terms[0][1]]]), terms[0][0]]
-          : [P, G2.msmVartime(terms.map(([Q, k]) => [fixed(Q), k]))];
-      return (k, ...varying) => {
-        const byPoint = new Map<G1Point, Term<G2Point>[]>();
-        for (const [P, Q, exponent] of varying) byPoint.set(P, [...(byPoint.get(P) ?? []), [Q, exponent]]);
-        const paired = kit.pair(Array.from(byPoint, ([P, terms]) => merged(P, terms)));
-        return pairs.length === 0 ? paired : GT.mul(paired, powers(k));
-      };
+      const [powers, evaluateInG2] = [commit(kit, ...pairs), evaluatorInG2(kit)];
+      return (k, ...varying) =>
+        pairs.length === 0 ? evaluateInG2(varying) : kit.GT.mul(evaluateInG2(varying), powers(k));
     },
   };
 }

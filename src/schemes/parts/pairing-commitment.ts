@@ -23,6 +23,19 @@ export function evaluate(kit: PairingKit, powers: Power[], sum: (terms: Term<G1P
   return kit.pair(Array.from(sums, ([Q, terms]) => [sum(terms), Q]));
 }
 
+/** Returns what evaluates public powers with the exponents on one P moved into G2, so that each P is paired once. */
+export function evaluatorInG2({ G1, G2, pair }: PairingKit): (powers: Power[]) => GtElement {
+  const merged = (P: G1Point, terms: Term<G2Point>[]): Pair =>
+    terms.length === 1
+      ? [G1.msmVartime([[P, terms[0][1]]]), terms[0][0]]
+      : [P, G2.msmVartime(terms.map(([Q, k]) => [G2.fixed(Q), k]))];
+  return (powers) => {
+    const byPoint = new Map<G1Point, Term<G2Point>[]>();
+    for (const [P, Q, k] of powers) byPoint.set(P, [...(byPoint.get(P) ?? []), [Q, k]]);
+    return pair(Array.from(byPoint, ([P, terms]) => merged(P, terms)));
+  };
+}
+
 /** A signer evaluates this many commitments before it pays for cached pairings and their tables. */
 const EVALUATED_FIRST = 8;
 
@@ -41,4 +54,13 @@ export const FASTEST: Strategy = {
     (kit, ...pairs) =>
     (k, ...varying) =>
       evaluate(kit, [...powersOf(pairs, k), ...varying], kit.G1.msmVartime),
+};
+
+/** For a verifier that has no fixed pair, and pairs one point of the signature twice. */
+export const FASTEST_WITHOUT_FIXED_PAIRS: Strategy = {
+  commit: (kit, ...pairs) => FASTEST.commit(kit, ...pairs),
+  recompute(kit) {
+    const evaluateInG2 = evaluatorInG2(kit);
+    return (_k, ...varying) => evaluateInG2(varying);
+  },
 };

@@ -29,7 +29,8 @@ export type Member = Awaited<ReturnType<typeof createMember>> & { key: Uint8Arra
 export async function startService(options: Record<string, string | number>): Promise<Service> {
   const all = { role: 'collector', port: 0, 'authority-port': 0, ...options };
   const args = Object.entries(all).flatMap(([name, value]) => [`--${name}`, `${value}`]);
-  const child = spawn(process.execPath, ['--import', 'tsx', MAIN, ...args], { env: { ...process.env, ...TOKENS } });
+  const flags = ['--max-semi-space-size=2', '--import', 'tsx']; // those of `npm run collector`
+  const child = spawn(process.execPath, [...flags, MAIN, ...args], { env: { ...process.env, ...TOKENS } });
   const output = await printed(child, /listens on \S+\n/);
   return {
     url: /listens on (\S+)/.exec(output)?.[1] as string,

@@ -3,6 +3,7 @@ import { BlindRSA, getSuiteByName } from '@cloudflare/blindrsa-ts';
 import { describe, expect, test } from 'vitest';
 import { fromBigInt, toBigInt } from '../../src/core/bigint.js';
 import { concat, utf8 } from '../../src/core/bytes.js';
+import { attempt } from '../../src/core/errors.js';
 import { blindRsa } from '../../src/entries/blind.js';
 import { VeilsigError } from '../../src/entries/index.js';
 import { pssEncode } from '../../src/schemes/blind/rsa-pss.js';
@@ -117,7 +118,11 @@ describe.each(BACKENDS)('%s', (backend) => {
   test('a faulty private operation sends nothing', async () => {
     const { scheme, secretKey } = await rsa({ backend });
     const faulty = withFields(secretKey, flipped(fields(secretKey), 60));
-    const { send } = scheme.start(scheme.publicKey(faulty), 'abc', {});
+    // The damaged modulus has small factors, and the user refuses to blind a value that shares one.
+    const starts = Array.from({ length: 60 }, (_, i) =>
+      attempt(() => scheme.start(scheme.publicKey(faulty), `${i}`, {})),
+    );
+    const { send } = starts.find(Boolean);
     expect(await codeOf(() => scheme.signer(faulty).respond(send))).toBe('invalid-proof');
   });
 });

@@ -89,7 +89,7 @@ test('Sauce Labs, and AWS Device Farm with a published page', async () => {
   ]);
 
   const dir = tempDir();
-  expect((await cli('main', ['--export', dir])).status).toBe(0);
+  expect((await cli('run', ['--export', dir])).status).toBe(0);
   const published = createServer(({ url }, response) =>
     response
       .writeHead(200, { 'content-type': url.endsWith('.js') ? 'text/javascript' : 'text/html' })
@@ -222,7 +222,7 @@ test('targets that fail leave the others, and show no key, even when a farm repe
     '127.0.0.1',
   ];
   const env = { ...CREDENTIALS, LT_USERNAME: '', CHROMIUM_PATH: join(dir, 'none'), DEBUG: 'pw:*' };
-  const { status, stdout, stderr } = await cli('main', [...args, ...FIELD, '--out', dir], env);
+  const { status, stdout, stderr } = await cli('run', [...args, ...FIELD, '--out', dir], env);
   const files = ['json', 'csv', 'html'].map((extension) => readFileSync(join(dir, `report.${extension}`), 'utf8'));
   expect(status).toBe(1);
   expect(JSON.parse(files[0]).runs.map(({ error, cases }) => error ?? cases.length)).toEqual([

@@ -118,5 +118,5 @@ test.each([
 
 test('a filter that matches nothing is a usage error', async () => {
   const expected = { status: 2, stdout: '', stderr: 'no case matches: see --list\n' };
-  expect(await cli('main', ['--filter', 'no such case'])).toEqual(expected);
+  expect(await cli('run', ['--filter', 'no such case'])).toEqual(expected);
 });

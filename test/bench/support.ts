@@ -33,8 +33,11 @@ export function harness() {
 export const cli = (name, args, env = {}) =>
   new Promise((resolve) => {
     const options = { cwd: ROOT, env: { PATH: process.env.PATH, HOME: process.env.HOME, ...env } };
-    execFile(process.execPath, ['--import', 'tsx', `bench/${name}.ts`, ...args], options, (error, stdout, stderr) =>
-      resolve({ status: error?.code ?? 0, stdout, stderr }),
+    execFile(
+      process.execPath,
+      ['--import', 'tsx', `bench/commands/${name}.ts`, ...args],
+      options,
+      (error, stdout, stderr) => resolve({ status: error?.code ?? 0, stdout, stderr }),
     );
   });
 

@@ -1,17 +1,17 @@
 // `npm run bench`: runs the cases on each target in turn. See docs/benchmarks.md.
 import { mkdirSync } from 'node:fs';
-import { CASES } from './cases/index.js';
-import { type Drive, drive } from './cli/drive.js';
-import { HELP, jitsOf, planOf, valuesOf } from './cli/options.js';
-import { hideEnvironment, redactOutput } from './cli/secrets.js';
-import { targetsOf } from './cli/targets.js';
-import { command, numberOf, UsageError, userPath } from './cli/usage.js';
-import { writeReport } from './report/files.js';
-import { caseText, costsText, heading, summary } from './report/text.js';
-import { idOf, infoOf, select } from './suite/plan.js';
-import { failed, labelOf, type Run, reportOf } from './suite/report.js';
-import { bundleBrowser } from './targets/bundle.js';
-import { Site } from './targets/site.js';
+import { CASES } from '../cases/index.js';
+import { type Drive, drive } from '../cli/drive.js';
+import { HELP, jitsOf, planOf, valuesOf } from '../cli/options.js';
+import { hideEnvironment, redactOutput } from '../cli/secrets.js';
+import { targetsOf } from '../cli/targets.js';
+import { command, numberOf, UsageError, userPath } from '../cli/usage.js';
+import { writeReport } from '../report/files.js';
+import { caseText, costsText, heading, summary } from '../report/text.js';
+import { idOf, infoOf, select } from '../suite/plan.js';
+import { failed, labelOf, type Run, reportOf } from '../suite/report.js';
+import { bundleBrowser } from '../targets/bundle.js';
+import { Site } from '../targets/site.js';
 
 const CLEAR_LINE = process.stderr.isTTY ? '\r\x1b[K' : '';
 

@@ -1,8 +1,8 @@
 // What the pool gains over one thread with hdmr18: `npm run bench:workers [-- WORKERS [ROUNDS]]`, in Node and Chromium.
 // It needs that many idle cores. The two ways take turns, and each figure is the best round.
 import { buildSync } from 'esbuild';
-import { onEachHost, ROOT } from './built/host.js';
-import type { Gain } from './built/pool.js';
+import { onEachHost, ROOT } from '../built/host.js';
+import type { Gain } from '../built/pool.js';
 
 const [size = 2, rounds = 7] = process.argv.slice(2).map(Number);
 if (![size, rounds].every((value) => Number.isInteger(value) && value > 0)) {

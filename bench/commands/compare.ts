@@ -1,8 +1,8 @@
 // `npm run bench:compare OLD NEW`: prints Markdown, and fails on a regression.
 import { parseArgs } from 'node:util';
-import { command, numberOf, UsageError, userPath } from './cli/usage.js';
-import { compare, markdown } from './report/compare.js';
-import { readReport } from './report/files.js';
+import { command, numberOf, UsageError, userPath } from '../cli/usage.js';
+import { compare, markdown } from '../report/compare.js';
+import { readReport } from '../report/files.js';
 
 const USAGE = `Usage: npm run bench:compare -- OLD NEW [--tolerance PERCENT]
 Each is a report.json, or a folder that has one. The tolerance is 15 by default.

@@ -5,9 +5,9 @@ import { appendFileSync, createReadStream, mkdtempSync, openAsBlob, rmSync } fro
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
-import { systemRandom } from '../src/core/random.js';
-import { bls } from '../src/entries/bls.js';
-import type { Source } from '../src/entries/index.js';
+import { systemRandom } from '../../src/core/random.js';
+import { bls } from '../../src/entries/bls.js';
+import type { Source } from '../../src/entries/index.js';
 
 const FILE_MB = 400;
 const LIMIT_MIB = 32;

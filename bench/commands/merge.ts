@@ -1,7 +1,7 @@
 // `npm run bench:merge -- --out DIR REPORT...`: puts the runs of several reports into one.
 import { parseArgs } from 'node:util';
-import { command, UsageError, userPath } from './cli/usage.js';
-import { merge, readReport, writeReport } from './report/files.js';
+import { command, UsageError, userPath } from '../cli/usage.js';
+import { merge, readReport, writeReport } from '../report/files.js';
 
 const USAGE =
   'Usage: npm run bench:merge -- --out DIR REPORT...\nEach REPORT is a report.json, or a folder that has one.';

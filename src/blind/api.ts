@@ -22,6 +22,7 @@ export interface WithInfo {
 
 /** Options of the schemes that sign no public data. They refuse an `info` that is not empty. */
 export interface WithoutInfo {
+  /** Leave it out. */
   info?: undefined;
 }
 
@@ -34,7 +35,21 @@ export interface GuardOptions {
 }
 
 /** The user's side of an issuance: a frame to send and a secret state to use once, or the signature. */
-export type BlindStep = { done: false; send: Bytes; state: Bytes } | { done: true; signature: Bytes };
+export type BlindStep =
+  | {
+      /** The signer has another move. */
+      done: false;
+      /** The frame for the signer's `respond`. */
+      send: Bytes;
+      /** Secret, for `next`. */
+      state: Bytes;
+    }
+  | {
+      /** The issuance is over. */
+      done: true;
+      /** For `verify` and `redeem`. */
+      signature: Bytes;
+    };
 
 /** The signer's answer to one frame. */
 export interface BlindReply {
@@ -60,14 +75,26 @@ export interface BlindSigner<Request = WithInfo> {
   respond(frame: Encoded, ...options: OptionsArgument<Request>): Promise<BlindReply>;
 }
 
-/** A blind signature scheme. The parameters are the options of the user, the verifier, the signer and each request. */
+/**
+ * A blind signature scheme.
+ *
+ * @typeParam Start - The user's options.
+ * @typeParam Terms - The verifier's options.
+ * @typeParam Config - The options of `signer`.
+ * @typeParam Request - The options of the signer's `respond`.
+ */
 export interface BlindScheme<Start = WithInfo, Terms = Start, Config = GuardOptions, Request = Start> extends Engine {
   /** The scheme's name in headers and text forms, such as `tessaro-zhu`. */
   readonly name: string;
   /** The curve or modulus size. */
   readonly suite: string;
   /** Makes a key pair that serves this scheme alone. All users must hold the same public key. */
-  keygen(options?: Task): Promise<{ publicKey: Bytes; secretKey: Bytes }>;
+  keygen(options?: Task): Promise<{
+    /** For users and verifiers. */
+    publicKey: Bytes;
+    /** For `signer`. */
+    secretKey: Bytes;
+  }>;
   /** The signer's role. */
   signer(secretKey: Encoded, ...options: OptionsArgument<Config>): BlindSigner<Request>;
   /** Gets a signature on `message`. `send` takes a frame to the signer and returns its reply; its errors pass through. */
@@ -86,7 +113,7 @@ export interface BlindScheme<Start = WithInfo, Terms = Start, Config = GuardOpti
   next(state: Encoded, reply: Encoded): BlindStep;
   /** Whether the signature is valid. No value of `signature` makes it throw. */
   verify(publicKey: Encoded, signature: Encoded, message: Data, ...options: OptionsArgument<Terms>): boolean;
-  /** Like `verify`, but throws the reason. */
+  /** Like `verify`, but throws the reason: `invalid-signature`, or `malformed` or a `wrong-` code for other bytes. */
   check(publicKey: Encoded, signature: Encoded, message: Data, ...options: OptionsArgument<Terms>): void;
   /**
    * Checks a token and spends it. A token is its key, `info` and message, so put 32 random bytes in the message.

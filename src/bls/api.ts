@@ -26,28 +26,44 @@ export interface BlsOptions extends Options {
 
 /** A signature with its key and what it signs. */
 export interface BlsSigned {
+  /** The signer's key, as bytes or hex. */
   publicKey: Encoded;
+  /** As bytes or hex. */
   signature: Encoded;
+  /** A string is text, never hex. */
   message: Data;
 }
 
 /** BLS signatures in one ciphersuite. Keys and signatures are the standard's bytes, or those in hex. */
 export interface Bls extends Engine {
+  /** The scheme's name. */
   readonly name: 'bls';
+  /** The curve. */
   readonly suite: 'bls12-381';
+  /** The variant in use. */
   readonly variant: BlsVariant;
+  /** The ciphersuite in use. */
   readonly ciphersuite: BlsCiphersuite;
   /**
    * A random key pair, or the one that the standard's KeyGen derives from a `seed` of at least 32 secret bytes. `info`
    * tells apart the keys of one seed. The default `salt` gives the master keys of ERC-2333.
    */
-  keygen(seed?: Encoded, options?: { info?: Data; salt?: Data }): { secretKey: Bytes; publicKey: Bytes };
+  keygen(
+    seed?: Encoded,
+    options?: { info?: Data; salt?: Data },
+  ): {
+    /** 32 bytes, big-endian. */
+    secretKey: Bytes;
+    /** 48 bytes in `min-pk`, and 96 in `min-sig`. */
+    publicKey: Bytes;
+  };
+  /** The public key of a secret key. */
   publicKey(secretKey: Encoded): Bytes;
-  /** Deterministic. A string message is text, never hex. */
+  /** Signs the message, deterministically. A string is text, never hex, and a `Digest` is refused. */
   sign(secretKey: Encoded, message: Data): Bytes;
-  /** A key or signature that does not decode gives `false`. No value of `signature` makes it throw. */
+  /** Whether the key signed. One that does not decode gives `false`, and no value of `signature` makes it throw. */
   verify(publicKey: Encoded, signature: Encoded, message: Data): boolean;
-  /** Like `verify`, but throws the reason. */
+  /** Like `verify`, but throws the reason: `invalid-signature`, or `malformed` for what does not decode. */
   check(publicKey: Encoded, signature: Encoded, message: Data): void;
   /** The verdicts of `verify`, from one batch equation. Keys and messages may repeat. */
   verifyMany(items: Iterable<BlsSigned>): boolean[];
@@ -65,7 +81,7 @@ export interface Bls extends Engine {
 export interface BlsWithPossession extends Bls {
   /** A proof to publish with the public key. */
   provePossession(secretKey: Encoded): Bytes;
-  /** Call it once for each key, before the key is used in any aggregate. */
+  /** Whether the key's owner made the proof. Call it once for each key, before the key is used in any aggregate. */
   verifyPossession(publicKey: Encoded, proof: Encoded): boolean;
   /** Whether all the keys signed one message, in two pairings for any number of keys. */
   fastAggregateVerify(publicKeys: Iterable<Encoded>, signature: Encoded, message: Data): boolean;

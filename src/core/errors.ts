@@ -1,4 +1,25 @@
-/** Why a call failed. New codes may be added; none is ever removed or renamed. */
+/**
+ * Why a call failed. New codes may be added; none is ever removed or renamed.
+ *
+ * - `malformed`: bytes or text that do not decode, or a damaged record in the store.
+ * - `wrong-kind`, `wrong-scheme`, `wrong-suite`, `wrong-group`: a value of another kind, scheme, curve or size, or
+ * group.
+ * - `unsupported-version`: a value in a format that this release does not know.
+ * - `invalid-argument`: a wrong type, an option out of range, or something that the scheme does not offer.
+ * - `invalid-signature`: a signature that does not verify.
+ * - `invalid-proof`: a request, response or credential that does not verify.
+ * - `revoked`: the member has been revoked, or the tag is blocked.
+ * - `stale-signature`: the signer must call `updateKey` and sign again.
+ * - `stale-key`: the group key is too old, or lacks what a member needs to catch up.
+ * - `invitation`: it has expired, was used or cancelled, or was never made.
+ * - `duplicate`: a name that is taken, or a token or ticket that is spent.
+ * - `unknown-member`: the books hold no such member.
+ * - `unknown-issuance`: a blind issuance that has expired, was answered or never began.
+ * - `busy`: a blind signer or a pool has no room now. Try again later.
+ * - `quota`: no slot is left, or a ticket's slot is beyond the limit.
+ * - `too-large`: an input above a limit, such as 256 bytes for a name and 4 KiB for a scope.
+ * - `unavailable`: a store, a worker, wasm or the system's randomness failed or is missing.
+ */
 export type ErrorCode =
   | 'malformed'
   | 'wrong-kind'
@@ -23,9 +44,12 @@ export type ErrorCode =
 
 /** The one error that the library throws. Branch on `code`; the message is for people and never holds a secret. */
 export class VeilsigError extends Error {
+  /** The same in every copy of the library, where `instanceof` is not. */
   override readonly name = 'VeilsigError';
+  /** Why the call failed. */
   readonly code: ErrorCode;
 
+  /** A store of your own may throw one, and the library passes it on unchanged. */
   constructor(code: ErrorCode, message: string, options?: { cause?: unknown }) {
     super(message, options);
     this.code = code;

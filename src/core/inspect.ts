@@ -6,7 +6,9 @@ import { fieldsOf } from './wire.js';
 
 /** What a value says about itself. */
 export interface Inspection {
+  /** Such as `hdmr18` or `tessaro-zhu`. */
   scheme: string;
+  /** The curve or modulus size, such as `bn254` or `rsa-3072`. */
   suite: string;
   /** Such as `group-key`, `member-key` or `signature`. */
   kind: string;
@@ -16,7 +18,11 @@ export interface Inspection {
   revision?: number;
 }
 
-/** Tells what a value is, without loading a kernel. It verifies the checksum, and no signature or proof. */
+/**
+ * Tells what a value is, without loading a kernel. It verifies the checksum, and no signature or proof.
+ *
+ * @throws `malformed` or `unsupported-version` for a damaged value, or one with no header, such as a BLS key.
+ */
 export function inspect(value: Encoded): Inspection {
   const bytes = pastedBytes(value, 'value');
   const header = decodeHeader(bytes);

@@ -13,6 +13,7 @@ export interface Options {
 
 /** What every factory's result says about the arithmetic under it. */
 export interface Engine {
+  /** Where the arithmetic runs. Only `wasm` is constant-time. */
   readonly backend: 'wasm' | 'js';
   /** The build in use: `simd` or `wide` for wasm, `bigint` for the fallback. */
   readonly kernel: string;

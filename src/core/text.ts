@@ -15,7 +15,11 @@ const labelOf = ({ scheme, kind }: Header): string => `veilsig.${scheme}.${kind}
 /** Text as it was before a person pasted it: without a byte-order mark, spaces, line breaks or quotes around it. */
 export const unwrap = (text: string): string => text.replace(SPACE, '').replace(QUOTES, '');
 
-/** Writes a key, signature or protocol message as one line: `veilsig.<scheme>.<kind>.<base64url>`. */
+/**
+ * Writes a key, signature or protocol message as one line: `veilsig.<scheme>.<kind>.<base64url>`.
+ *
+ * @throws `malformed` or `unsupported-version` for bytes with no header, such as a BLS key.
+ */
 export function toText(value: Uint8Array): string {
   const bytes = viewOf(value) ?? fail('invalid-argument', `toText takes bytes, not ${describe(value)}`);
   return labelOf(decodeHeader(bytes)) + toBase64(bytes);
@@ -23,7 +27,9 @@ export function toText(value: Uint8Array): string {
 
 /**
  * Reads the text form as people paste and save it: wrapped, quoted, with or without its label, in either base64
- * alphabet or in hex. A label that contradicts the value is an error.
+ * alphabet or in hex.
+ *
+ * @throws `malformed` for other text, or a label that contradicts the value.
  */
 export function fromText(text: string): Bytes {
   if (typeof text !== 'string') fail('invalid-argument', `fromText takes a string, not ${describe(text)}`);

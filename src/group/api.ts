@@ -9,35 +9,64 @@ import type { Store } from '../stores/store.js';
 
 /** What a signature is bound to besides its message. The verifier supplies it; it never comes from the signature. */
 export interface Context {
-  /** Such as a ballot or a day. An absent scope and an empty one differ. */
+  /** Such as a ballot or a day, in at most 4 KiB. An absent scope and an empty one differ. */
   scope?: Data;
 }
 
 /** A signature with what it signs. */
 export interface Signed extends Context {
+  /** What `sign` gave, or exactly what `toText` wrote for it. */
   signature: Encoded;
+  /** The message, or its `digest`. */
   message: Message;
 }
 
 /** A member's side: signs on behalf of the group. */
 export interface Signer {
-  /** Uses a coupon if one fits, and works without. */
+  /** Signs the message. It uses a coupon if one fits, and works without. */
   sign(message: Message, context?: Context): Bytes;
-  /** Does the work of `count` signatures ahead. Coupons are single-use and stay in memory. */
+  /**
+   * Does the work of `count` signatures ahead, up to 100,000 in one call. Coupons are single-use and stay in memory. In
+   * schemes with tags, a `scope` does more of the work, and its coupons fit that scope only.
+   */
   precompute(count: number, options?: Context & Task): Promise<void>;
   /** How many coupons are left. */
   readonly coupons: number;
 }
 
 /** What `check` returns for one signature, or what it throws. */
-export type Verdict = { ok: true; tag?: string } | { ok: false; error: VeilsigError };
+export type Verdict =
+  | {
+      /** The signature is accepted. */
+      ok: true;
+      /** The signer's tag, in schemes with tags and under a scope. */
+      tag?: string;
+    }
+  | {
+      /** The signature is refused. */
+      ok: false;
+      /** The reason. */
+      error: VeilsigError;
+    };
 
 /** Checks signatures against one revision of a group key. */
 export interface Verifier {
   /** Whether an unrevoked member signed. No value of `signature` makes it throw. */
   verify(signature: Encoded, message: Message, context?: Context): boolean;
-  /** Like `verify`, but throws the reason. In schemes with tags, returns the signer's tag if there is a scope. */
-  check(signature: Encoded, message: Message, context?: Context): { tag?: string };
+  /**
+   * Like `verify`, but throws the reason.
+   *
+   * @throws `invalid-signature`; `revoked` for a listed signer or a blocked tag; `stale-signature` if the signature is
+   * older than the group key allows, and `stale-key` if it is newer; `malformed` or a `wrong-` code for other bytes.
+   */
+  check(
+    signature: Encoded,
+    message: Message,
+    context?: Context,
+  ): {
+    /** In schemes with tags and under a scope: 64 hex digits, the same for one member in that scope. */
+    tag?: string;
+  };
   /** The verdicts of `verify`, batched where the scheme allows. */
   verifyMany(items: Iterable<Signed>): boolean[];
   /** Like `verifyMany`, with each signature's tag or the reason for refusing it. */
@@ -57,94 +86,170 @@ export type RevocationMethod = 'list' | 'update' | 'refresh';
 
 /** Revokes members by name, and cancels their open invitations. */
 export interface ByName<Method extends RevocationMethod = RevocationMethod> {
+  /** As given to `invite`. */
   names: string[];
-  /** Default: the scheme's first. */
+  /** Default: `list` in `hdmr18` and `bs04`, `refresh` in `ps16`, `ecdaa` and `acjt`, and otherwise `update`. */
   method?: Method;
 }
 
 /** Revokes the member whose key has leaked. */
 export interface ByLeakedKey {
+  /** The member key. */
   leakedKey: Encoded;
 }
 
-/** Admits and revokes members. Any number of issuers may share one store. */
+/**
+ * Admits and revokes members. Any number of issuers may share one store.
+ *
+ * @typeParam Target - What `revoke` takes in this scheme.
+ */
 export interface Issuer<Target = ByName | ByLeakedKey> {
-  /** Makes a bearer secret that admits one member under `name`. It lasts a day by default. */
+  /**
+   * Makes a bearer secret that admits one member under `name`, which has from 1 to 256 bytes and is compared exactly.
+   * It lasts for `ttlMs`, a day by default. A revoked name can be invited again, and then has new tags.
+   */
   invite(name: string, options?: { ttlMs?: number }): Promise<Bytes>;
-  /** Answers a join request. The same request gets the same answer until its invitation expires. */
+  /**
+   * Answers a join request with a secret response. The same request gets the same one until its invitation expires.
+   *
+   * @throws `invitation` if that has expired, was cancelled or served another request; `duplicate` if the name is a
+   * member already; `invalid-proof` if the request does not verify; `revoked` if its member has been revoked since.
+   */
   issue(request: Encoded): Promise<Bytes>;
-  /** Returns the next group key. Load it in every verifier before publishing it. Idempotent. */
+  /**
+   * Revokes, and returns the next group key. Load that in every verifier before publishing it. Idempotent.
+   *
+   * @throws `unknown-member` if a name was never invited, and then revokes nobody; `too-large` if the list is full.
+   */
   revoke(target: Target): Promise<Bytes>;
   /** The current group key. `since` leaves out the update records up to that revision. */
   groupKey(options?: { since?: number }): Promise<Bytes>;
   /** The current revision. Cheap, for polling. */
   revision(): Promise<number>;
   /** Everyone who ever joined, in no order. */
-  members(): AsyncIterable<{ name: string; identity: string; revoked: boolean }>;
+  members(): AsyncIterable<{
+    /** As given to `invite`. */
+    name: string;
+    /** What the scheme's `identity` gives for this member's key. */
+    identity: string;
+    /** Whether the member was revoked by name or by a leaked key. */
+    revoked: boolean;
+  }>;
 }
 
 /** An issuer that revokes by giving the remaining members new credentials. */
 export interface RefreshingIssuer<Target> extends Issuer<Target> {
-  /** The member's whole current credential, for `updateKey`. Throws `revoked`. */
+  /**
+   * The member's whole current credential, for `updateKey`. It is secret.
+   *
+   * @throws `revoked`, or `unknown-member` for a name that never joined.
+   */
   refresh(name: string): Promise<Bytes>;
 }
 
 /** Names the author of a signature. */
 export interface Opener {
-  /** Verifies first, and opens a revoked member's signature too. `proof` is for `judge`. */
+  /**
+   * Verifies a signature of any epoch and names its author, even one who has been revoked.
+   *
+   * @throws `invalid-signature`, or `unknown-member` if the store's registry lacks the signer.
+   */
   open(
     signature: Encoded,
     message: Message,
     options?: Context & Task,
-  ): Promise<{ name: string; identity: string; proof: Bytes }>;
+  ): Promise<{
+    /** As given to `invite`. */
+    name: string;
+    /** What the scheme's `identity` gives for the signer's key. */
+    identity: string;
+    /** Convinces `judge` of that identity. */
+    proof: Bytes;
+  }>;
 }
 
 /** Tells whether two signatures have one author, without naming that author. */
 export interface Linker {
-  /** Verifies, then returns a tag that is the same for all signatures of one member. */
+  /**
+   * Verifies, then returns a tag that is the same for all signatures of one member.
+   *
+   * @throws `invalid-signature`, or `stale-signature` or `stale-key` if the signature is of another epoch.
+   */
   tag(signature: Encoded, message: Message, context?: Context): string;
 }
 
 /** Options of `setup`. */
 export interface SetupOptions extends Task {
+  /** Where the group's books are kept. Its issuers and its opener need this store. */
   store: Store;
 }
 
 /** What `setup` returns in every scheme. */
 export interface GroupKeys {
+  /** Public, for members and verifiers. Send it over a channel that you authenticate. */
   groupKey: Bytes;
+  /** Secret: admits and revokes members. It never changes. */
   issuerKey: Bytes;
 }
 
 /** What `setup` adds in schemes whose signatures can be opened. */
 export interface OpenerKeys {
+  /** Secret: names the author of any signature. It never changes. */
   openerKey: Bytes;
 }
 
-/** What every group signature scheme offers. */
+/**
+ * What every group signature scheme offers. Each scheme's own type, such as {@link veilsig/xsgs!Xsgs | Xsgs}, fills in
+ * the parameters and adds what else it supports.
+ */
 export interface GroupScheme<Keys = GroupKeys, TheIssuer = Issuer, Setup = SetupOptions> extends Engine {
+  /** The scheme's name in headers and text forms, such as `hdmr18`. */
   readonly name: string;
-  /** The curve or modulus size. */
+  /** The curve or modulus size, such as `bls12-381` or `rsa-3072`. */
   readonly suite: string;
   /** Creates a group and opens its books in the store. */
   setup(options: Setup): Promise<Keys>;
-  /** A store without this group gives `wrong-group` on first use. */
+  /** The issuer's role. A store without this group gives `wrong-group` on first use. */
   issuer(issuerKey: Encoded, options: { store: Store }): TheIssuer;
-  /** Send `request` to the issuer and keep `pending` for `finishJoin`. Both are secret. */
-  requestJoin(groupKey: Encoded, invitation: Encoded): Promise<{ request: Bytes; pending: Bytes }>;
-  /** Checks the issuer's response and returns the member key. */
+  /**
+   * A new member's first step.
+   *
+   * @throws `wrong-group` if the invitation is for another group.
+   */
+  requestJoin(
+    groupKey: Encoded,
+    invitation: Encoded,
+  ): Promise<{
+    /** Secret, for the issuer's `issue`. */
+    request: Bytes;
+    /** Secret, to keep for `finishJoin`. */
+    pending: Bytes;
+  }>;
+  /**
+   * Checks the issuer's response and returns the secret member key. Call `updateKey` if the group has moved on since.
+   *
+   * @throws `invalid-proof` if the response does not verify, or answers another request.
+   */
   finishJoin(pending: Encoded, response: Encoded): Promise<Bytes>;
-  /** Catches a member key up with a group key, over any number of revisions. Throws `revoked` or `stale-key`. */
+  /**
+   * Returns the member key caught up with a group key, over any number of revisions. After a revocation by refresh it
+   * needs `refresh`, from the issuer's call of that name.
+   *
+   * @throws `revoked` for a revoked member; `stale-key` for an older group key, a gap in its records or a missing
+   * `refresh`; `too-large` beyond 10,000 updates.
+   */
   updateKey(memberKey: Encoded, groupKey: Encoded, refresh?: Encoded): Promise<Bytes>;
   /** The member's public identity: what `judge` returns and `members` lists. */
   identity(memberKey: Encoded): string;
+  /** A member's role. Keep it for many signatures, and make a new one after `updateKey`. */
   signer(memberKey: Encoded): Signer;
+  /** A verifier's role. Keep it for many signatures, and make a new one for each new group key. */
   verifier(groupKey: Encoded, local?: LocalRevocation): Verifier;
 }
 
 /** What a scheme adds if its signatures can be opened. */
 export interface Openable {
-  /** The opener only reads the store, and only one prefix of it. */
+  /** The opener's role. It only reads the store, and only one prefix of it. */
   opener(openerKey: Encoded, options: { store: Pick<Store, 'get' | 'list'> }): Opener;
   /** The signer's identity if the opening proof holds, and `null` otherwise. */
   judge(groupKey: Encoded, proof: Encoded, signature: Encoded, message: Message, context?: Context): string | null;
@@ -152,12 +257,23 @@ export interface Openable {
 
 /** What a scheme adds if its opener can make a key that the issuer never sees. */
 export interface SeparateOpener<Keys = OpenerKeys, Setup = SetupOptions> extends Openable {
-  /** Keep the keys, and give the public `opener` to whoever runs `setup`. It serves one group. */
-  openerKeygen(): Promise<Keys & { opener: Bytes }>;
+  /** Makes the keys of an opener, which serve one group. */
+  openerKeygen(): Promise<
+    Keys & {
+      /** Public, for whoever runs `setup`. */
+      opener: Bytes;
+    }
+  >;
+  /**
+   * Creates a group for the `opener` from `openerKeygen`, and so returns no opener key.
+   *
+   * @throws `duplicate` if the store already holds a group of this opener.
+   */
   setup(options: Setup & { opener: Encoded }): Promise<GroupKeys>;
 }
 
 /** What a scheme adds if it has a linker. */
 export interface Linkable {
+  /** The linker's role, for signatures in the epoch of this group key. */
   linker(linkerKey: Encoded, groupKey: Encoded): Linker;
 }

@@ -13,7 +13,9 @@ export interface IdentityContext extends Context {
 
 /** Signs as one identity. */
 export interface IdentitySigner {
-  /** The signature is randomised, and anyone can turn it into another: never use it as an identifier. */
+  /**
+   * Signs the message. The signature is randomised, and anyone can turn it into another: never use it as an identifier.
+   */
   sign(message: Message, context?: Context): Bytes;
 }
 
@@ -21,7 +23,7 @@ export interface IdentitySigner {
 export interface IdentityVerifier {
   /** Whether a key for `identity` signed. No value of `signature` makes it throw. */
   verify(signature: Encoded, message: Message, context: IdentityContext): boolean;
-  /** Like `verify`, but throws the reason. */
+  /** Like `verify`, but throws the reason: `invalid-signature`, or `malformed` or a `wrong-` code for other bytes. */
   check(signature: Encoded, message: Message, context: IdentityContext): void;
   /** The verdicts of `verify`, from one batch equation. */
   verifyMany(items: Iterable<Signed & IdentityContext>): boolean[];
@@ -29,14 +31,25 @@ export interface IdentityVerifier {
 
 /** The `ps06` scheme on one curve and backend. */
 export interface Ps06 extends Engine {
+  /** The scheme's name in headers and text forms. */
   readonly name: 'ps06';
   /** The curve. */
   readonly suite: string;
-  /** Creates an authority. Whoever holds `masterKey` can sign as anyone. */
-  setup(): Promise<{ publicKey: Bytes; masterKey: Bytes }>;
+  /** Creates an authority. */
+  setup(): Promise<{
+    /** For verifiers. */
+    publicKey: Bytes;
+    /** Secret, for `extract`. Whoever holds it can sign as anyone. */
+    masterKey: Bytes;
+  }>;
   /** The secret key of `identity`. Authenticate whoever asks for it, and send it confidentially. */
   extract(masterKey: Encoded, identity: Data): Bytes;
-  /** Checks that the key fits the identity and authority that it names. */
+  /**
+   * A signer's role.
+   *
+   * @throws `invalid-proof` unless the key fits the identity and authority that it names.
+   */
   signer(secretKey: Encoded): IdentitySigner;
+  /** A verifier's role, for all identities under this authority. */
   verifier(publicKey: Encoded): IdentityVerifier;
 }

@@ -20,6 +20,7 @@ export type Term<E> = readonly [base: E, scalar: Scalar];
 export type Pair = readonly [G1Point, G2Point];
 
 export type CurveName = 'bls12-381' | 'bn254' | 'p256';
+/** @inline */
 export type PairingCurveName = 'bls12-381' | 'bn254';
 
 export const SCALAR_SIZE = 32;

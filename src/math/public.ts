@@ -11,18 +11,29 @@ import { type CurveGroup, type Pair, type Pairing, SCALAR_SIZE, type Scalar, typ
 declare const group: unique symbol;
 
 /** A point of G1. Immutable and opaque. */
-export type G1Element = { readonly [group]: 'G1' };
+export type G1Element = {
+  /** Only in the type: it keeps the groups apart. */
+  readonly [group]: 'G1';
+};
 /** A point of G2. Immutable and opaque. */
-export type G2Element = { readonly [group]: 'G2' };
+export type G2Element = {
+  /** Only in the type: it keeps the groups apart. */
+  readonly [group]: 'G2';
+};
 /** An element of GT. Immutable and opaque. */
-export type GTElement = { readonly [group]: 'GT' };
+export type GTElement = {
+  /** Only in the type: it keeps the groups apart. */
+  readonly [group]: 'GT';
+};
 
 /** Any integer, or 32 big-endian bytes, taken modulo the order. Only bytes keep a secret out of `BigInt` arithmetic. */
 export type ScalarInput = bigint | Uint8Array | ArrayBuffer;
 
 /** c0 + c1·i. */
 export interface Fp2Coordinate {
+  /** The real part. */
   c0: bigint;
+  /** The coefficient of i, where i² = −1. */
   c1: bigint;
 }
 
@@ -32,8 +43,11 @@ export interface PointGroup<P, Coordinate> {
   readonly base: P;
   /** The identity. */
   readonly zero: P;
+  /** a + b. */
   add(a: P, b: P): P;
+  /** −a. */
   neg(a: P): P;
+  /** Whether they are one point, which `===` does not tell. */
   equals(a: P, b: P): boolean;
   /** k·a, in constant time on the wasm backend. */
   mul(a: P, k: ScalarInput): P;
@@ -43,20 +57,32 @@ export interface PointGroup<P, Coordinate> {
   hash(message: Data, dst: Data): P;
   /** The compressed form. */
   encode(a: P): Bytes;
-  /** Checks the encoding, the curve and the subgroup. Accepts the identity. */
+  /**
+   * Checks the encoding, the curve and the subgroup. Accepts the identity.
+   *
+   * @throws `malformed` if a check fails.
+   */
   decode(bytes: Uint8Array | ArrayBuffer): P;
   /** The identity gives (0, 0). */
-  toAffine(a: P): { x: Coordinate; y: Coordinate };
+  toAffine(a: P): {
+    /** The affine x. */
+    x: Coordinate;
+    /** The affine y. */
+    y: Coordinate;
+  };
   /** Checked as `decode` is. (0, 0) is the identity. */
   fromAffine(point: { x: Coordinate; y: Coordinate }): P;
 }
 
 /** GT, written multiplicatively. */
 export interface PairingTarget {
+  /** The identity. */
   readonly one: GTElement;
+  /** a·b. */
   mul(a: GTElement, b: GTElement): GTElement;
   /** a^k, in constant time on the wasm backend. */
   pow(a: GTElement, k: ScalarInput): GTElement;
+  /** Whether they are one element, which `===` does not tell. */
   equals(a: GTElement, b: GTElement): boolean;
   /** The twelve coefficients, big-endian, lowest first at each level of the tower. */
   encode(a: GTElement): Bytes;
@@ -64,13 +90,17 @@ export interface PairingTarget {
 
 /** The three groups of one curve on one backend. No member needs `this`. */
 export interface PairingGroups extends Engine {
+  /** The name of this entry. */
   readonly name: 'pairing';
   /** The curve. */
   readonly suite: string;
   /** The prime order of all three groups. */
   readonly order: bigint;
+  /** The first source group, over the base field. */
   readonly G1: PointGroup<G1Element, bigint>;
+  /** The second source group, on the twist over Fp2. */
   readonly G2: PointGroup<G2Element, Fp2Coordinate>;
+  /** The target group. */
   readonly GT: PairingTarget;
   /** The optimal ate pairing, with the same value as noble-curves and mcl. */
   pairing(P: G1Element, Q: G2Element): GTElement;

@@ -18,13 +18,19 @@ export interface Trace {
   record: Bytes;
   /** The signature, as `tagOf` names it. */
   tag: string;
+  /** What `verifyTrace` checks. */
   proof: Bytes;
 }
 
 /** The calls that lift anonymity. They trust the signer: a trace is no evidence against a user if it is suspect. */
 export interface Tracing {
   /** Makes the trustee's keys. The public one is the `trustee` option of every other role. */
-  trusteeKeygen(): Promise<{ publicKey: Bytes; secretKey: Bytes }>;
+  trusteeKeygen(): Promise<{
+    /** For users, the signer and verifiers. */
+    publicKey: Bytes;
+    /** The `trusteeKey` that traces. */
+    secretKey: Bytes;
+  }>;
   /** Trustee: from an issuance to the tag of its signature, which verifiers can refuse before it is spent. */
   traceIssuance(trusteeKey: Encoded, record: Encoded): Trace;
   /**

@@ -13,11 +13,13 @@ import type { CurveKit } from '../../math/kit.js';
 import { type Bases, fairMoves } from './fair-moves.js';
 import { fairTracing, type Tracing } from './fair-tracing.js';
 
+/** @inline */
 interface Terms extends WithInfo {
   /** The trustee's public key. Users get it from a source that they trust, never from the signer. */
   trustee: Encoded;
 }
 
+/** @inline */
 interface Config extends GuardOptions {
   /** The trustee's public key. */
   trustee: Encoded;
@@ -28,6 +30,7 @@ interface Config extends GuardOptions {
   onRecord(issuance: { id: Bytes; subject: string; record: Bytes }): unknown;
 }
 
+/** @inline */
 interface Request extends WithInfo {
   /** The application's name for the authenticated user. */
   subject: string;

@@ -11,15 +11,41 @@ import type { CurveKit } from '../../math/kit.js';
 /** The three steps by which a user gets an alias that the signer never sees. */
 export interface Enrolment {
   /** User: `fixed` names what the alias is for, such as a service, and `context` the account at the signer. */
-  enrolStart(publicKey: Encoded, fixed: Data, context: Data): { send: Bytes; state: Bytes };
+  enrolStart(
+    publicKey: Encoded,
+    fixed: Data,
+    context: Data,
+  ): {
+    /** The request, for `enrolAccept`. */
+    send: Bytes;
+    /** Secret, for `enrolFinish`. */
+    state: Bytes;
+  };
   /**
    * Signer: checks the request and returns the `handle` to store with the account.
    *
    * @throws `invalid-proof` if the request was made for another key or `context`.
    */
-  enrolAccept(publicKey: Encoded, request: Encoded, context: Data): { send: Bytes; handle: Bytes };
+  enrolAccept(
+    publicKey: Encoded,
+    request: Encoded,
+    context: Data,
+  ): {
+    /** The reply, for `enrolFinish`. */
+    send: Bytes;
+    /** The `handle` option of `respond`. */
+    handle: Bytes;
+  };
   /** User: `opening` is a long-term secret, and losing it loses the `alias`, which verifiers will see. */
-  enrolFinish(state: Encoded, reply: Encoded): { opening: Bytes; alias: string };
+  enrolFinish(
+    state: Encoded,
+    reply: Encoded,
+  ): {
+    /** The `opening` option of `obtain` and `start`. */
+    opening: Bytes;
+    /** 64 hex digits: the `alias` option of `verify`. */
+    alias: string;
+  };
 }
 
 export interface Invariable {

@@ -16,11 +16,13 @@ import type { CurveKit } from '../../math/kit.js';
 import { type Enrolment, invariablePart } from './invariable-enrolment.js';
 import { tessaroZhuMoves } from './tessaro-zhu-moves.js';
 
+/** @inline */
 interface Start extends WithInfo {
   /** From `enrolFinish`. */
   opening: Encoded;
 }
 
+/** @inline */
 interface Terms extends WithInfo {
   /** What the user enrolled for. The verifier supplies its own. */
   fixed: Data;
@@ -28,6 +30,7 @@ interface Terms extends WithInfo {
   alias: string;
 }
 
+/** @inline */
 interface Request extends WithInfo {
   /** From `enrolAccept`. Read it from the authenticated account's records, never from the request. */
   handle: Encoded;

@@ -17,16 +17,18 @@ export const SIZES = [3072, 2048, 4096] as const;
 /** RSA keys in the formats of WebCrypto, OpenSSL and other implementations of RFC 9474. */
 export interface RsaKeyExchange {
   /**
-   * Gives a public key for `spki` and for a `jwk` without `d`, and otherwise a secret key. DER may come as PEM.
-   * The exponent must be 65537, and the key must serve this variant and nothing else.
+   * Gives a public key for `spki`, and a secret key for `pkcs8`. DER may come as PEM. The exponent must be 65537, and
+   * the key must serve this variant and nothing else.
    */
   importKey(format: 'spki' | 'pkcs8', key: Encoded): Bytes;
+  /** The same for a JSON Web Key: a secret key if it has `d`, and otherwise a public key. */
   importKey(format: 'jwk', key: RsaJwk): Bytes;
   /**
-   * Writes a public key as `spki`, a secret key as `pkcs8`, and either as `jwk`. WebCrypto reads all three. `spki-pss`
-   * carries the RSASSA-PSS identifier that certificates and Privacy Pass require.
+   * Writes a public key as `spki` or a secret key as `pkcs8`, in DER that WebCrypto reads. `spki-pss` carries the
+   * RSASSA-PSS identifier that certificates and Privacy Pass require.
    */
   exportKey(format: 'spki' | 'spki-pss' | 'pkcs8', key: Encoded): Bytes;
+  /** Writes either key as a JSON Web Key that WebCrypto reads. */
   exportKey(format: 'jwk', key: Encoded): RsaJwk;
   /** The public key of a secret key. */
   publicKey(secretKey: Encoded): Bytes;

@@ -11,9 +11,11 @@ import { BIT_STRING, contents, element, INTEGER, integer, integers, OCTET_STRING
 /** By their JWK names, in PKCS #1's order. A public key has the first two. */
 const NAMES = ['n', 'e', 'd', 'p', 'q', 'dp', 'dq', 'qi'] as const;
 
-/** An RSA key as a JSON Web Key. A secret one has all the numbers, and a public one `n` and `e`. */
+/** An RSA key as a JSON Web Key, with numbers in base64url. A public one has `n` and `e`, and a secret one all. */
 export interface RsaJwk extends Partial<Record<(typeof NAMES)[number], string>> {
+  /** `RSA`. */
   kty?: string;
+  /** `PS384`, if present. */
   alg?: string;
 }
 

@@ -38,11 +38,20 @@ export interface BlindRsaOptions extends Options {
 
 /** RSA blind signatures. A signature is the RFC's message prefix, if the variant has one, and then its signature. */
 export interface BlindRsa extends BlindScheme<WithoutInfo, WithoutInfo, object>, RsaKeyExchange {
+  /** The RFC's name of the variant in use. */
   readonly variant: Variant;
   /** The RFC's Prepare: the message behind 32 random bytes, or in a deterministic variant the message alone. */
   prepare(message: Data): Bytes;
   /** The RFC's Blind, on what `prepare` gave. `inv` is secret. */
-  blind(publicKey: Encoded, prepared: Data): { blindedMsg: Bytes; inv: Bytes };
+  blind(
+    publicKey: Encoded,
+    prepared: Data,
+  ): {
+    /** For `blindSign`. */
+    blindedMsg: Bytes;
+    /** For `finalize`. */
+    inv: Bytes;
+  };
   /** The RFC's BlindSign. */
   blindSign(secretKey: Encoded, blindedMsg: Encoded): Bytes;
   /**

@@ -1,11 +1,11 @@
 // What the timed cases of the RSA-group schemes leave out: `npm run bench:rsa [-- SETUPS]`. It prints a signer's tables
 // and garbage, and the spread of `issue` and `setup`, whose searches for primes take a random time.
-import { GCProfiler, getHeapStatistics } from 'node:v8';
-import { cstt06 } from '../src/entries/cstt06.js';
-import { memoryStore } from '../src/entries/index.js';
-import type { Arithmetic, FixedBase } from '../src/math/rsa/arithmetic.js';
-import { loadArithmetic } from '../src/math/rsa/load.js';
-import { equationsOf, LEVELS, populate, RSA_NAMES, schemeOf } from './cases/rsa-groups.js';
+import { cstt06 } from '../../src/entries/cstt06.js';
+import { memoryStore } from '../../src/entries/index.js';
+import type { Arithmetic, FixedBase } from '../../src/math/rsa/arithmetic.js';
+import { loadArithmetic } from '../../src/math/rsa/load.js';
+import { equationsOf, LEVELS, populate, RSA_NAMES, schemeOf } from '../cases/rsa-groups.js';
+import { allocatedBy } from '../instruments/allocation.js';
 
 const SETUPS = Number(process.argv[2] ?? 10);
 const ISSUES = 30;
@@ -33,20 +33,6 @@ const collecting = (Z: Arithmetic, bases: FixedBase[]): Arithmetic => ({
     return N;
   },
 });
-
-/** Bytes that one call allocates on the JavaScript heap, once it is warm. */
-function allocatedBy(work: () => unknown, count: number): number {
-  for (let i = 0; i < count; i++) work();
-  const profiler = new GCProfiler();
-  profiler.start();
-  const before = getHeapStatistics().used_heap_size;
-  for (let i = 0; i < count; i++) work();
-  let total = getHeapStatistics().used_heap_size - before;
-  for (const { beforeGC, afterGC } of profiler.stop().statistics) {
-    total += beforeGC.heapStatistics.usedHeapSize - afterGC.heapStatistics.usedHeapSize;
-  }
-  return total / count;
-}
 
 const KiB = (bytes: number): string => `${(bytes / 1024).toFixed(0)} KiB`;
 const Z = await loadArithmetic({ backend: 'wasm' });

@@ -1,10 +1,10 @@
 // From `import` to the first signature, against mcl-wasm's `init`: `npm run bench:startup`. Each run has a fresh process
 // or page. In Chromium both libraries are bundled as an app would bundle them, and come from the loopback interface.
 import { buildSync } from 'esbuild';
-import { toText } from '../src/entries/index.js';
-import { onEachHost, ROOT } from './built/host.js';
-import { fixtureOf } from './cases/pairing-schemes/fixture.js';
-import { quantile } from './suite/statistics.js';
+import { toText } from '../../src/entries/index.js';
+import { onEachHost, ROOT } from '../built/host.js';
+import { fixtureOf } from '../cases/pairing-schemes/fixture.js';
+import { quantile } from '../suite/statistics.js';
 
 const RUNS = 15;
 const SCHEMES = ['hdmr18', 'xsgs', 'ecdaa'] as const;

@@ -1,4 +1,4 @@
-# Publishes the demo. In the repository's settings, set Pages > Source to "GitHub Actions".
+# Publishes the demo and the API reference. In the repository's settings, set Pages > Source to "GitHub Actions".
 name: Demo
 
 on:
@@ -27,6 +27,8 @@ jobs:
           cache: npm
       - run: npm ci --ignore-scripts
       - run: npm run demo:build
+      # After the build, so that the demo's offline cache leaves it out.
+      - run: npm run docs && cp -r docs/reference demo/web/dist/reference
       - uses: actions/upload-pages-artifact@v4
         with:
           path: demo/web/dist

@@ -1,3 +1,9 @@
+/**
+ * The classic group signature in an RSA group. Experimental.
+ *
+ * @module veilsig/acjt
+ */
+
 import type {
   ByLeakedKey,
   ByName,
@@ -12,15 +18,21 @@ import { loadRsaKit, type RsaOptions } from '../math/rsa/load-kit.js';
 import { acjtScheme } from '../schemes/acjt.js';
 import { JOINT_LEVELS } from '../schemes/parts/rsa/joint-secret.js';
 
-/** The `acjt` scheme at one modulus size, on one backend. */
+/**
+ * The `acjt` scheme at one modulus size, on one backend.
+ *
+ * @interface
+ */
 export type Acjt = GroupScheme<GroupKeys & OpenerKeys, RefreshingIssuer<ByName<'refresh'> | ByLeakedKey>> & Openable;
 
 /**
- * The classic group signature in an RSA group. Experimental: this form of it has no published proof.
+ * The classic group signature in an RSA group.
  *
  * Whoever runs `setup` is trusted to make the modulus honestly, and sees the opener's key. At 2048 bits, members have
  * about 80 bits of security against the issuer. `setup` searches for primes for seconds: it takes a signal and reports
  * progress.
+ *
+ * @experimental This form of the scheme has no published proof.
  */
 export async function acjt(options?: RsaOptions): Promise<Acjt> {
   return assemble(acjtScheme(await loadRsaKit('acjt', JOINT_LEVELS, options)));

@@ -1,9 +1,19 @@
+/**
+ * The short group signature of Boneh, Boyen and Shacham.
+ *
+ * @module veilsig/bbs04
+ */
+
 import type { ByLeakedKey, ByName, GroupKeys, GroupScheme, Issuer, OpenerKeys, SeparateOpener } from '../group/api.js';
 import { assemble } from '../group/assemble.js';
 import { loadPairingKit, type PairingOptions } from '../math/load-pairing.js';
 import { bbs04Scheme } from '../schemes/bbs04.js';
 
-/** The `bbs04` scheme on one curve and backend. */
+/**
+ * The `bbs04` scheme on one curve and backend.
+ *
+ * @interface
+ */
 export type Bbs04 = SeparateOpener & GroupScheme<GroupKeys & OpenerKeys, Issuer<ByName<'update'> | ByLeakedKey>>;
 
 /**

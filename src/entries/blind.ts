@@ -1,3 +1,9 @@
+/**
+ * Blind signatures. Start with {@link tessaroZhu}, {@link blindRsa} or {@link blindBls}.
+ *
+ * @module veilsig/blind
+ */
+
 export type {
   BlindCurveOptions,
   BlindReply,
@@ -5,6 +11,7 @@ export type {
   BlindSigner,
   BlindStep,
   GuardOptions,
+  OptionsArgument,
   WithInfo,
   WithoutInfo,
 } from '../blind/api.js';

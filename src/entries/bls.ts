@@ -1,3 +1,9 @@
+/**
+ * Standard BLS signatures, with aggregates and on files of any size.
+ *
+ * @module veilsig/bls
+ */
+
 import type { Bls, BlsOptions, BlsWithPossession } from '../bls/api.js';
 import { assembleBls } from '../bls/assemble.js';
 import { choiceOf, dataCopy, optionsOf } from '../core/input.js';

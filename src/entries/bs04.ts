@@ -1,9 +1,19 @@
+/**
+ * Group signatures with verifier-local revocation. Experimental.
+ *
+ * @module veilsig/bs04
+ */
+
 import type { ByLeakedKey, ByName, GroupKeys, GroupScheme, Issuer, Openable, OpenerKeys } from '../group/api.js';
 import { assemble } from '../group/assemble.js';
 import { loadPairingKit, type PairingOptions } from '../math/load-pairing.js';
 import { bs04Scheme } from '../schemes/bs04.js';
 
-/** The `bs04` scheme on one curve and backend. */
+/**
+ * The `bs04` scheme on one curve and backend.
+ *
+ * @interface
+ */
 export type Bs04 = GroupScheme<GroupKeys & OpenerKeys, Issuer<ByName<'list'> | ByLeakedKey>> & Openable;
 
 /**

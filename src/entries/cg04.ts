@@ -1,3 +1,9 @@
+/**
+ * The fastest group signature in an RSA group. Experimental.
+ *
+ * @module veilsig/cg04
+ */
+
 import type {
   ByLeakedKey,
   ByName,
@@ -19,16 +25,22 @@ export interface Cg04SetupOptions extends SetupOptions {
   mode?: 'basic' | 'full';
 }
 
-/** The `cg04` scheme at one modulus size, on one backend. */
+/**
+ * The `cg04` scheme at one modulus size, on one backend.
+ *
+ * @interface
+ */
 export type Cg04 = SeparateOpener<OpenerKeys, Cg04SetupOptions> &
   GroupScheme<GroupKeys & OpenerKeys, Issuer<ByName<'update' | 'list'> | ByLeakedKey>, Cg04SetupOptions>;
 
 /**
  * The fastest and smallest group signature in an RSA group. Only the opener can open it, unless the group is set up
- * with `mode: 'full'`. Experimental: this form of it has no published proof.
+ * with `mode: 'full'`.
  *
  * Whoever runs `setup` is trusted to make the modulus honestly. `setup` searches for primes for seconds: it takes a
  * signal and reports progress.
+ *
+ * @experimental This form of the scheme has no published proof.
  */
 export async function cg04(options?: RsaOptions): Promise<Cg04> {
   return assemble(cg04Scheme(await loadHybridKit('cg04', options)));

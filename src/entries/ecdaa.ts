@@ -1,9 +1,19 @@
+/**
+ * Signatures that nobody can open, with one tag for each member and scope.
+ *
+ * @module veilsig/ecdaa
+ */
+
 import type { ByLeakedKey, ByName, GroupKeys, GroupScheme, RefreshingIssuer, Signed } from '../group/api.js';
 import { assemble } from '../group/assemble.js';
 import { loadPairingKit, type PairingOptions } from '../math/load-pairing.js';
 import { ecdaaScheme } from '../schemes/ecdaa.js';
 
-/** The `ecdaa` scheme on one curve and backend. */
+/**
+ * The `ecdaa` scheme on one curve and backend.
+ *
+ * @interface
+ */
 export type Ecdaa = GroupScheme<GroupKeys, RefreshingIssuer<ByName<'refresh'> | ByLeakedKey | Signed>>;
 
 /**

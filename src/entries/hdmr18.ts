@@ -1,9 +1,19 @@
+/**
+ * The lightest group signature, under one operator whom members trust.
+ *
+ * @module veilsig/hdmr18
+ */
+
 import type { ByLeakedKey, ByName, GroupKeys, GroupScheme, Issuer, Openable, OpenerKeys } from '../group/api.js';
 import { assemble } from '../group/assemble.js';
 import { loadPairingKit, type PairingOptions } from '../math/load-pairing.js';
 import { hdmr18Scheme } from '../schemes/hdmr18.js';
 
-/** The `hdmr18` scheme on one curve and backend. */
+/**
+ * The `hdmr18` scheme on one curve and backend.
+ *
+ * @interface
+ */
 export type Hdmr18 = GroupScheme<GroupKeys & OpenerKeys, Issuer<ByName<'list'> | ByLeakedKey>> & Openable;
 
 /**

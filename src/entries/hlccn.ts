@@ -1,3 +1,9 @@
+/**
+ * Group signatures with a linker beside the opener. Experimental.
+ *
+ * @module veilsig/hlccn
+ */
+
 import type { Bytes } from '../core/bytes.js';
 import type {
   ByLeakedKey,
@@ -13,14 +19,19 @@ import { assemble } from '../group/assemble.js';
 import { loadPairingKit, type PairingOptions } from '../math/load-pairing.js';
 import { hlccnScheme } from '../schemes/hlccn.js';
 
-interface Authorities extends OpenerKeys {
+/** The secret keys of the opener and the linker. */
+export interface HlccnOpenerKeys extends OpenerKeys {
   /** Links all signatures of each member, in every scope and epoch. */
   linkerKey: Bytes;
 }
 
-/** The `hlccn` scheme on one curve and backend. */
-export type Hlccn = SeparateOpener<Authorities> &
-  GroupScheme<GroupKeys & Authorities, Issuer<ByName<'update'> | ByLeakedKey>> &
+/**
+ * The `hlccn` scheme on one curve and backend.
+ *
+ * @interface
+ */
+export type Hlccn = SeparateOpener<HlccnOpenerKeys> &
+  GroupScheme<GroupKeys & HlccnOpenerKeys, Issuer<ByName<'update'> | ByLeakedKey>> &
   Linkable;
 
 /**

@@ -1,3 +1,9 @@
+/**
+ * What all schemes share: errors, text forms, digests, the memory store, and the types of the roles in a group.
+ *
+ * @module veilsig
+ */
+
 export type { Bytes } from '../core/bytes.js';
 export { digest } from '../core/digest.js';
 export { type ErrorCode, VeilsigError } from '../core/errors.js';
@@ -12,12 +18,19 @@ export type {
   ByLeakedKey,
   ByName,
   Context,
+  GroupKeys,
   GroupScheme,
   Issuer,
+  Linkable,
   Linker,
   LocalRevocation,
   Openable,
   Opener,
+  OpenerKeys,
+  RefreshingIssuer,
+  RevocationMethod,
+  SeparateOpener,
+  SetupOptions,
   Signed,
   Signer,
   Verdict,

@@ -1,3 +1,9 @@
+/**
+ * BLS12-381 and BN254 themselves.
+ *
+ * @module veilsig/pairing
+ */
+
 import { loadPairing, type PairingOptions } from '../math/load-pairing.js';
 import { type PairingGroups, publicGroups } from '../math/public.js';
 

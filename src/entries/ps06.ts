@@ -1,3 +1,9 @@
+/**
+ * Identity-based signatures.
+ *
+ * @module veilsig/ps06
+ */
+
 import type { Ps06 } from '../identity/api.js';
 import { assemblePs06 } from '../identity/assemble.js';
 import { loadPairingKit, type PairingOptions } from '../math/load-pairing.js';

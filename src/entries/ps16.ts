@@ -1,3 +1,9 @@
+/**
+ * The shortest group signature.
+ *
+ * @module veilsig/ps16
+ */
+
 import type {
   ByLeakedKey,
   ByName,
@@ -11,7 +17,11 @@ import { assemble } from '../group/assemble.js';
 import { loadPairingKit, type PairingOptions } from '../math/load-pairing.js';
 import { ps16Scheme } from '../schemes/ps16.js';
 
-/** The `ps16` scheme on one curve and backend. */
+/**
+ * The `ps16` scheme on one curve and backend.
+ *
+ * @interface
+ */
 export type Ps16 = GroupScheme<GroupKeys & OpenerKeys, RefreshingIssuer<ByName<'refresh' | 'list'> | ByLeakedKey>> &
   Openable;
 

@@ -1,3 +1,9 @@
+/**
+ * Durable stores in IndexedDB, Redis and PostgreSQL.
+ *
+ * @module veilsig/stores
+ */
+
 export { indexedDbStore } from '../stores/indexed-db.js';
-export { postgresStore } from '../stores/postgres.js';
-export { redisStore } from '../stores/redis.js';
+export { type PostgresClient, postgresStore } from '../stores/postgres.js';
+export { type RedisClient, redisStore } from '../stores/redis.js';

@@ -1,9 +1,19 @@
+/**
+ * Group signatures that a separate authority can open, and in which nobody can be framed.
+ *
+ * @module veilsig/xsgs
+ */
+
 import type { ByLeakedKey, ByName, GroupKeys, GroupScheme, Issuer, OpenerKeys, SeparateOpener } from '../group/api.js';
 import { assemble } from '../group/assemble.js';
 import { loadPairingKit, type PairingOptions } from '../math/load-pairing.js';
 import { xsgsScheme } from '../schemes/xsgs.js';
 
-/** The `xsgs` scheme on one curve and backend. */
+/**
+ * The `xsgs` scheme on one curve and backend.
+ *
+ * @interface
+ */
 export type Xsgs = SeparateOpener & GroupScheme<GroupKeys & OpenerKeys, Issuer<ByName<'update'> | ByLeakedKey>>;
 
 /**

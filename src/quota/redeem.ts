@@ -6,14 +6,20 @@ import { dataCopy, describe, type Encoded } from '../core/input.js';
 import { Digest, type Message } from '../core/message.js';
 import { exactBytes } from '../core/text.js';
 import { Wire } from '../core/wire.js';
+import type { Verifier } from '../group/api.js';
 import { addingStoreOf, type Store } from '../stores/store.js';
 import { type Rule, ruleOf, scopeOfSlot } from './rule.js';
 
 const Ticket = /* @__PURE__ */ struct({ slot: u32, signature: rest });
 
 /** A verifier, or anything else with its `check`. That may be asynchronous, such as one that batches in a pool. */
-interface Checker {
-  check(signature: Bytes, message: Message, context: { scope: string }): { tag?: string } | Promise<{ tag?: string }>;
+export interface Checker {
+  /** Gives the signer's tag in this scope, or throws the reason for refusing the signature. */
+  check(
+    signature: Bytes,
+    message: Message,
+    context: { scope: string },
+  ): ReturnType<Verifier['check']> | Promise<ReturnType<Verifier['check']>>;
 }
 
 /**
@@ -27,7 +33,14 @@ export async function redeem(
   ticket: Encoded,
   message: Message,
   rule: Rule<Pick<Store, 'add'>>,
-): Promise<{ signature: Bytes; message: Message; scope: string }> {
+): Promise<{
+  /** The group signature in the ticket. */
+  signature: Bytes;
+  /** The message, copied. */
+  message: Message;
+  /** The slot's own scope, which is not the rule's. */
+  scope: string;
+}> {
   if (typeof verifier?.check !== 'function') {
     fail('invalid-argument', `redeem takes the result of scheme.verifier(groupKey), not ${describe(verifier)}`);
   }

@@ -53,6 +53,8 @@ function sweep(entries: IDBObjectStore): void {
 /**
  * A store in the IndexedDB database `name`, shared by the tabs and workers of one origin. The browser may clear it when
  * space runs short, unless `navigator.storage.persist()` has been granted.
+ *
+ * @throws `unavailable` if the host has no IndexedDB.
  */
 export function indexedDbStore(name: string): Store {
   if (typeof name !== 'string' || name === '') {

@@ -7,7 +7,14 @@ import { type Store, storeOf } from './store.js';
 
 /** What `postgresStore` needs of a `Pool` or `Client` from the `pg` package. */
 export interface PostgresClient {
-  query(text: string, values: unknown[]): Promise<{ rows: unknown[] }>;
+  /** Runs one statement with its parameters. */
+  query(
+    text: string,
+    values: unknown[],
+  ): Promise<{
+    /** One object for each row, with `bytea` columns as bytes. */
+    rows: unknown[];
+  }>;
 }
 
 const LISTED_AT_ONCE = 1000;

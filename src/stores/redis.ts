@@ -6,6 +6,7 @@ import { type Store, storeOf } from './store.js';
 
 /** What `redisStore` needs of a client from the `redis` package. */
 export interface RedisClient {
+  /** Sends one command, and gives its reply. */
   sendCommand(command: string[]): Promise<unknown>;
 }
 

@@ -6,8 +6,9 @@ import { describe, viewOf } from '../core/input.js';
  * absent to every method, a write is durable before it resolves, and nothing is evicted.
  */
 export interface Store {
-  /** Writes the value unless the key exists, and says whether it did. */
+  /** Writes the value unless the key exists, and says whether it did. It expires after `ttlMs`, or never. */
   add(key: string, value: Uint8Array, options?: { ttlMs?: number }): Promise<boolean>;
+  /** The value, or `undefined` if the key is absent. */
   get(key: string): Promise<Uint8Array | undefined>;
   /** Deletes the key only if it holds this value, and says whether it did. */
   remove(key: string, value: Uint8Array): Promise<boolean>;

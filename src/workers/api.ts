@@ -9,7 +9,9 @@ import type { Store } from '../stores/store.js';
 
 /** A `Worker` of the web or of `node:worker_threads`. */
 export interface PoolWorker {
+  /** How the pool sends it work. */
   postMessage(message: unknown): void;
+  /** How the pool ends it. */
   terminate(): unknown;
 }
 
@@ -28,7 +30,12 @@ export interface PoolOptions extends Pick<Options, 'backend' | 'modules'> {
   worker?(): PoolWorker;
 }
 
-/** Runs group signatures off the calling thread. Each key says which scheme and suite it is for. */
+/**
+ * Runs group signatures off the calling thread. Each key says which scheme and suite it is for.
+ *
+ * Calls throw what the scheme's own methods throw, `busy` when the queue is full, and `unavailable` if their worker
+ * dies.
+ */
 export interface Pool {
   /** The most workers that run. */
   readonly size: number;

@@ -1,0 +1,35 @@
+import { readFileSync } from 'node:fs';
+
+const { exports } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
+const entryPoints = Object.values(exports)
+  .map((target) => target.default ?? target)
+  .filter((file) => file.endsWith('.js'))
+  .map((file) => file.replace('./dist/', '../../src/').replace(/\.js$/, '.ts'));
+
+export default {
+  entryPoints,
+  name: 'Veilsig API',
+  tsconfig: '../../tsconfig.build.json',
+  readme: 'none',
+  out: '../../docs/reference',
+  disableSources: true,
+  skipErrorChecking: true,
+  useFirstParagraphOfCommentAsSummary: true,
+  kindSortOrder: ['Function', 'Class', 'Interface', 'TypeAlias'],
+  sort: ['kind', 'instance-first', 'source-order'],
+  treatWarningsAsErrors: true,
+  validation: { notDocumented: true, notExported: true, invalidLink: true },
+  requiredToBeDocumented: [
+    'Module',
+    'Class',
+    'Interface',
+    'TypeAlias',
+    'Function',
+    'Variable',
+    'Enum',
+    'Constructor',
+    'Property',
+    'Accessor',
+    'Method',
+  ],
+};

@@ -63,7 +63,7 @@ export function blindUser<Key, Start extends object>(
         fail('invalid-argument', `send must be a function that returns the signer's reply, not ${describe(send)}`);
       }
       let step = start(publicKey, message, options);
-      while (!step.done) step = next(step.state, await options.send(step.send));
+      while (!step.done) step = next(step.state, await send.call(options, step.send));
       return step.signature;
     },
   };

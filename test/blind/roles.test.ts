@@ -177,7 +177,10 @@ describe.each(FACTORIES)('%s', (factory) => {
       for (const bytes of [frame, key, message]) bytes.fill(0);
       return (await answer).reply;
     };
-    expect(verify(await scheme.obtain(key, message, { ...options, send }))).toBe(true);
+    const reused = { ...options, send };
+    const obtained = scheme.obtain(key, message, reused);
+    reused.send = () => Promise.reject(new Error("another call's send"));
+    expect(verify(await obtained)).toBe(true);
     const offline = new Error('offline');
     await expect(scheme.obtain(publicKey, '', { ...options, send: () => Promise.reject(offline) })).rejects.toBe(
       offline,

@@ -7,7 +7,7 @@ import { attempt } from '../../src/core/errors.js';
 import { blindRsa } from '../../src/entries/blind.js';
 import { VeilsigError } from '../../src/entries/index.js';
 import { pssEncode } from '../../src/schemes/blind/rsa-pss.js';
-import { BACKENDS, codeOf, errorOf, flipped } from '../support/basics.js';
+import { BACKENDS, codeOf, errorOf, flipped, hex } from '../support/basics.js';
 import { fields, load, patched, setUp, VARIANTS, withFields } from './support.js';
 
 const { subtle } = crypto;
@@ -142,7 +142,7 @@ describe('key formats', () => {
     expect(der(createPublicKey(theirs), 'spki')).toEqual(scheme.exportKey('spki', publicKey));
   });
 
-  test("OpenSSL's keys import from DER, PEM and JWK, and export with the same numbers", async () => {
+  test("OpenSSL's keys import from DER, JWK and pasted PEM or hex, and export with the same numbers", async () => {
     const scheme = await blindRsa({ bits: 2048 });
     const theirs = generateKeyPairSync('rsa', { modulusLength: 2048 });
     for (const [key, type] of [
@@ -152,8 +152,12 @@ describe('key formats', () => {
       const ours = scheme.importKey(type, der(key, type));
       const pem = key.export({ type, format: 'pem' });
       const { d, ...jwk } = key.export({ format: 'jwk' });
-      expect(scheme.importKey(type, pem)).toEqual(ours);
-      expect(scheme.importKey(type, Buffer.from(`\ufeff${pem.replaceAll('\n', '\r\n')}`))).toEqual(ours);
+      const digits = hex(der(key, type));
+      for (const text of [pem, pem.replaceAll('\n', '\r\n'), ` "${pem}"`, digits, `0x${digits.toUpperCase()}\n`]) {
+        for (const form of [text, Buffer.from(`\ufeff${text}`), Buffer.from(`\ufeff${text}`, 'utf16le')]) {
+          expect(scheme.importKey(type, form)).toEqual(ours);
+        }
+      }
       expect(scheme.importKey('jwk', { ...jwk, d })).toEqual(ours);
       expect(scheme.exportKey('jwk', ours)).toMatchObject(jwk);
       if (!d) continue;

@@ -17,8 +17,8 @@ export const SIZES = [3072, 2048, 4096] as const;
 /** RSA keys in the formats of WebCrypto, OpenSSL and other implementations of RFC 9474. */
 export interface RsaKeyExchange {
   /**
-   * Gives a public key for `spki`, and a secret key for `pkcs8`. DER may come as PEM. The exponent must be 65537, and
-   * the key must serve this variant and nothing else.
+   * Gives a public key for `spki`, and a secret key for `pkcs8`. DER may come as PEM, base64 or hex. The exponent must
+   * be 65537, and the key must serve this variant and nothing else.
    */
   importKey(format: 'spki' | 'pkcs8', key: Encoded): Bytes;
   /** The same for a JSON Web Key: a secret key if it has `d`, and otherwise a public key. */

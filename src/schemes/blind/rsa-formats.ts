@@ -1,9 +1,11 @@
 // RSA keys as others write them: SPKI (RFC 5280), PKCS #8 (RFC 5208) and JWK (RFC 7518), to and from their numbers.
 import { hexToBytes } from '@noble/hashes/utils.js';
+import { fromHex } from '../../core/bare.js';
 import { fromBase64, toBase64 } from '../../core/base64.js';
 import { type Bytes, EMPTY, equalBytes, join } from '../../core/bytes.js';
 import { fail } from '../../core/errors.js';
-import { dataView, optionsOf } from '../../core/input.js';
+import { optionsOf } from '../../core/input.js';
+import { bytesOf, textIn, unwrap } from '../../core/text.js';
 import type { Int } from '../../math/rsa/arithmetic.js';
 import { trim, ZERO } from '../../math/rsa/integers.js';
 import { BIT_STRING, contents, element, INTEGER, integer, integers, OCTET_STRING, SEQUENCE } from './der.js';
@@ -49,12 +51,13 @@ function base64Of(text: unknown, what: string): Bytes {
   }
 }
 
-/** DER, from itself or from PEM or base64, as a string or as the bytes of a file. */
+/** DER, from itself or from pasted PEM, base64 or hex, as a string or as the bytes of a file. */
 function derOf(key: unknown): Uint8Array {
-  const bytes = dataView(key, 'the key');
-  if (bytes[0] === SEQUENCE) return bytes;
-  const text = new TextDecoder().decode(bytes);
-  return base64Of(text.replace(/-----(BEGIN|END) [A-Z ]+-----|\s/g, ''), 'the key, which is not DER,');
+  const text = typeof key === 'string' ? key : textIn(bytesOf(key, 'key'));
+  if (text === undefined) return bytesOf(key, 'key');
+  const body = unwrap(text.replace(/-----(BEGIN|END) [A-Z ]+-----/g, ''));
+  // A sequence starts with "30" in hex and with "M" in base64.
+  return /^(0x)?30/i.test(body) ? fromHex(body, 'key') : base64Of(body, 'the key, which is not DER,');
 }
 
 const sequenceOf = (numbers: Int[]): Bytes => element(SEQUENCE, ...numbers.map(integer));

@@ -24,7 +24,7 @@ export function messageView(message: unknown): Uint8Array {
 
 /** Maps a list as it is read, since an iterator may reuse its buffers. */
 export function each<T, Out>(list: Iterable<T>, what: string, map: (item: T, i: number) => Out): Out[] {
-  return Array.from(iterableOf(list, what), (item, i) =>
-    i < LIMITS.listEntries ? map(item, i) : fail('too-large', `${what} are more than ${LIMITS.listEntries}`),
-  );
+  const refuse = (): never => fail('too-large', `${what} are more than ${LIMITS.listEntries}, which is the limit`);
+  if (Array.isArray(list) && list.length > LIMITS.listEntries) refuse();
+  return Array.from(iterableOf(list, what), (item, i) => (i < LIMITS.listEntries ? map(item, i) : refuse()));
 }

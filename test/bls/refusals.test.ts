@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { bls } from '../../src/entries/bls.js';
 import { digest } from '../../src/entries/index.js';
 import { codeOf, errorOf, flipped, hex, unhex } from '../support/basics.js';
-import { CIPHERSUITES, column, SETTINGS, signedBy } from './support.js';
+import { CIPHERSUITES, column, outsideG1, SETTINGS, signedBy } from './support.js';
 
 const { ORDER } = bls12_381.fields.Fr;
 const scalar = (k) => unhex(k.toString(16).padStart(64, '0'));
@@ -68,6 +68,28 @@ describe.each(SETTINGS)('BLS refusals: $variant on $backend', (options) => {
     expect(b.aggregateVerify([publicKey], signature, [message, 'another'])).toBe(false);
     expect(b.aggregateVerify([publicKey, publicKey], signature, [message])).toBe(false);
     expect(b.verifyMany([])).toEqual([]);
+  });
+
+  test('an array over the limit is refused before any entry is read', async () => {
+    const b = await bls(options);
+    const tooMany = new Array(1_000_001);
+    for (const call of [b.aggregate, b.verifyMany, b.aggregateVerify]) {
+      expect(await codeOf(() => call(tooMany))).toBe('too-large');
+    }
+  });
+
+  test('a point of order 3 cannot be added to a key, signature or proof, though no pairing sees it', async () => {
+    const b = await bls({ ...options, ciphersuite: 'pop' });
+    const [signed] = signedBy(b, 1);
+    const inG1 = options.variant === 'min-pk' ? 'publicKey' : 'signature';
+    const { publicKey, signature, message } = { ...signed, [inG1]: outsideG1(signed[inG1]) };
+    expect((await errorOf(() => b.check(publicKey, signature, message))).message).toContain('outside the subgroup');
+    expect(b.verifyMany([signed, { publicKey, signature, message }])).toEqual([true, false]);
+    expect(b.aggregateVerify([publicKey], signature, [message])).toBe(false);
+    expect(b.fastAggregateVerify([publicKey], signature, message)).toBe(false);
+    if (inG1 === 'publicKey') return;
+    expect(await codeOf(() => b.aggregate([signature]))).toBe('malformed');
+    expect(b.verifyPossession(publicKey, outsideG1(b.provePossession(signed.secretKey)))).toBe(false);
   });
 
   test.each(CIPHERSUITES)('%s: a repeated message is refused by the basic ciphersuite alone', async (ciphersuite) => {

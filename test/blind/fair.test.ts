@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { loadBlindKit } from '../../src/blind/load.js';
 import { utf8 } from '../../src/core/bytes.js';
 import { codeOf } from '../support/basics.js';
-import { fields, onBothCurves, patched, setUp } from './support.js';
+import { fields, onBothCurves, patched, setUp, withFields } from './support.js';
 
 describe.each(onBothCurves('fairBlind'))('$factory $curve $backend', (setting) => {
   test('each record traces to its own signature, and each signature to its own record', async () => {
@@ -55,6 +55,39 @@ describe.each(onBothCurves('fairBlind'))('$factory $curve $backend', (setting) =
     for (const W of [G1.add(tagOf(signature), tagOf(signature)), Z, tagOf(other.signature)]) {
       expect(verify(patched(signature, 0, G1.encode(W)))).toBe(false);
     }
+  });
+
+  test('a signature with W = Z or a commitment of O is refused, though it fits the hash', async () => {
+    const { scheme, publicKey, secretKey, trustee, options, issue, verify } = await setUp(setting);
+    const { G1, Fr, Hs, H1 } = await loadBlindKit(scheme.name, 'fair', setting);
+    const { signature } = await issue();
+    const [X, T, x] = [fields(publicKey), fields(trustee.publicKey), Fr.decode(fields(secretKey))];
+    const [G, H, Z] = [G1.base, H1('gen', utf8('H')), H1('info', X, T, utf8(options.info))];
+    // With d = 0, A = u·G, B1 = s1·G and B2 = s2·H.
+    const holds = (W, { u = Fr.one, s1 = Fr.one, s2 = Fr.one } = {}) => {
+      const points = G1.encodeAll([Z, W, G1.mul(G, u), G1.mul(G, s1), G1.mul(H, s2)]);
+      const c = Hs('challenge', X, T, ...points, utf8('abc'));
+      const proof = [Fr.sub(u, Fr.mul(c, x)), c, s1, s2, Fr.zero].map(Fr.encode);
+      return verify(withFields(signature, G1.encode(W), ...proof));
+    };
+    expect([G, Z, G1.zero].map((W) => holds(W))).toEqual([true, false, false]);
+    for (const name of ['u', 's1', 's2']) expect(holds(G, { [name]: Fr.zero })).toBe(false);
+  });
+
+  test('a commitment with Z1 = U is refused, though its proof holds', async () => {
+    const { scheme, publicKey, trustee, options, signer } = await setUp(setting);
+    const { G1, Fr, Hs } = await loadBlindKit(scheme.name, 'fair', setting);
+    const { send, state } = scheme.start(publicKey, 'abc', options);
+    const { reply } = await signer.respond(send, options);
+    const [X, T, V] = [fields(publicKey), fields(trustee.publicKey), fields(send).subarray(G1.size, 2 * G1.size)];
+    // With v = m = 1, both Z1 and m·T are T. The state ends in U, V and g.
+    const answer = (U) => {
+      const e2 = Hs('tag', X, T, U, V, T, T);
+      const proved = patched(patched(reply, -64, Fr.encode(e2)), -32, Fr.encode(Fr.sub(Fr.one, e2)));
+      return scheme.next(patched(state, -2 * G1.size - 32, U), patched(proved, 16, T));
+    };
+    expect(answer(X).done).toBe(false);
+    expect(await codeOf(() => answer(T))).toBe('invalid-proof');
   });
 
   test('a refused request opens nothing, and a commitment fits only its own request', async () => {

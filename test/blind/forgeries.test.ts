@@ -3,6 +3,7 @@ import { bls12_381 } from '@noble/curves/bls12-381.js';
 import { describe, expect, test } from 'vitest';
 import { loadBlindKit } from '../../src/blind/load.js';
 import { split, utf8 } from '../../src/core/bytes.js';
+import { outsideG1 } from '../bls/support.js';
 import { BACKENDS, codeOf, hex, unhex } from '../support/basics.js';
 import { curveOf, enrol, fields, onBothCurves, patched, setUp, shifted, withFields } from './support.js';
 
@@ -15,7 +16,7 @@ describe.each([...onBothCurves('tessaroZhu'), ...onBothCurves('invariableBlind')
     const plain = setting.factory === 'tessaroZhu';
     const kitOf = ({ name }) => loadBlindKit(name, plain ? 'tz' : 'invariable', setting);
 
-    test('a signature with y = 0 is refused, though it fits every other equation', async () => {
+    test('a signature with y = 0 or A = O is refused, though it fits every other equation', async () => {
       const { scheme, publicKey, secretKey, options, issue, verify } = await setUp(setting);
       const { G1, Fr, Hs, H1, scalars } = await kitOf(scheme);
       const X = fields(publicKey);
@@ -25,8 +26,8 @@ describe.each([...onBothCurves('tessaroZhu'), ...onBothCurves('invariableBlind')
       ];
       const Z = G1.add(H1('info', X, utf8(options.info)), plain ? G1.zero : G1.msm(hidden()));
       const { signature } = await issue();
-      const made = (y) => {
-        const [a, t] = scalars(2);
+      const made = (y, a = scalars(1)[0]) => {
+        const [t] = scalars(1);
         const c = Hs(
           'challenge',
           X,
@@ -45,6 +46,7 @@ describe.each([...onBothCurves('tessaroZhu'), ...onBothCurves('invariableBlind')
       };
       expect(verify(made(Fr.one))).toBe(true);
       expect(verify(made(Fr.zero))).toBe(false);
+      expect(verify(made(Fr.one, Fr.zero))).toBe(false);
       expect(verify(patched(signature, 0, ZERO))).toBe(false);
     });
 
@@ -80,6 +82,17 @@ describe.each(onBothCurves('blindSchnorr'))('$factory $curve $backend', (setting
     expect(verify(withFields(signature, ZERO, ZERO))).toBe(false);
   });
 
+  test('a signature with R = O is refused, though it fits the hash', async () => {
+    const { scheme, publicKey, secretKey, issue, verify } = await setUp(setting);
+    const { G1, Fr, Hs } = await loadBlindKit(scheme.name, 'schnorr', setting);
+    const { signature } = await issue();
+    const made = (k) => {
+      const c = Hs('challenge', fields(publicKey), G1.encode(G1.mul(G1.base, k)), abc);
+      return withFields(signature, ...[c, Fr.respond(k, c, Fr.decode(fields(secretKey)))].map(Fr.encode));
+    };
+    expect([Fr.one, Fr.zero].map((k) => verify(made(k)))).toEqual([true, false]);
+  });
+
   test('every issuance could have produced every signature', async () => {
     const { publicKey, issue } = await setUp(setting);
     const { G1, Fr } = await curveOf(setting);
@@ -108,6 +121,25 @@ describe.each(onBothCurves('blindSchnorr'))('$factory $curve $backend', (setting
 });
 
 describe.each(onBothCurves('abeOkamoto'))('$factory $curve $backend', (setting) => {
+  test('a signature with A = O or B = O is refused, though it fits the hash', async () => {
+    const { scheme, publicKey, secretKey, options, issue, verify } = await setUp(setting);
+    const { G1, Fr, Hs, H1 } = await loadBlindKit(scheme.name, 'partial', setting);
+    const { signature } = await issue();
+    const [X, x] = [fields(publicKey), Fr.decode(fields(secretKey))];
+    const Z = H1('info', X, utf8(options.info));
+    // With d = 0, A = u·G and B = s·G.
+    const made = (u, s) => {
+      const c = Hs('challenge', X, ...G1.encodeAll([Z, G1.mul(G1.base, u), G1.mul(G1.base, s)]), abc);
+      return withFields(signature, ...[Fr.sub(u, Fr.mul(c, x)), c, s, Fr.zero].map(Fr.encode));
+    };
+    const { one, zero } = Fr;
+    expect([made(one, one), made(zero, one), made(one, zero)].map((each) => verify(each))).toEqual([
+      true,
+      false,
+      false,
+    ]);
+  });
+
   test('the challenge cannot be split another way', async () => {
     const { scheme, issue, verify } = await setUp(setting);
     const { order } = await curveOf(setting);
@@ -182,7 +214,7 @@ describe.each(onBothCurves('invariableBlind'))('$factory $curve $backend', (sett
 });
 
 describe.each(BACKENDS)('blindBls %s', (backend) => {
-  const { shortSignatures, G1, G2, fields: F } = bls12_381;
+  const { shortSignatures, G2 } = bls12_381;
 
   test("the signature is noble's plain BLS signature", async () => {
     const { scheme, publicKey, secretKey, issue } = await setUp({ factory: 'blindBls', backend });
@@ -194,10 +226,7 @@ describe.each(BACKENDS)('blindBls %s', (backend) => {
   test('the identity, points of small order and a response under another key are refused', async () => {
     const { scheme, publicKey, issue, verify } = await setUp({ factory: 'blindBls', backend });
     const { signature, last } = await issue();
-    const ofOrderThree = new G1.Point(0n, 2n, 1n);
-    const { x, y } = G1.Point.fromBytes(signature).add(ofOrderThree).toAffine();
-    const outside = unhex((x | ((2n * y > F.Fp.ORDER ? 5n : 4n) << 381n)).toString(16));
-    expect(verify(outside)).toBe(false);
+    expect(verify(outsideG1(signature))).toBe(false);
     const identity = unhex('c0'.padEnd(96, '0'));
     expect(verify(identity)).toBe(false);
     for (const X of [G2.Point.ZERO.toBytes(), unhex(`80${'02'.padStart(190, '0')}`)]) {

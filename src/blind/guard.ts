@@ -36,7 +36,6 @@ export interface Opening<Request> {
 
 /** The signer's equations. Both moves run inside `scoped`. */
 export interface SignerMoves<Request> {
-  readonly takesInfo: boolean;
   /** At most one issuance may be open per key. */
   readonly exclusive: boolean;
   readonly refusesZeroChallenge?: true;
@@ -50,6 +49,7 @@ export const expectEmptyRequest = (request: Uint8Array): void => expectLength(re
 export function guardedSigner<Request extends object>(
   kit: CurveKit,
   { x, X }: KeyPair,
+  takesInfo: boolean,
   config: Partial<GuardOptions>,
   moves: SignerMoves<Request>,
 ): Responder<Request> {
@@ -71,7 +71,7 @@ export function guardedSigner<Request extends object>(
     };
 
   async function open(request: Uint8Array, options: Partial<Request>): Promise<BlindReply> {
-    const info = infoOf(kit, moves.takesInfo, options);
+    const info = infoOf(kit, takesInfo, options);
     const random = kit.randomBytes(ID_SIZE + SEED_SIZE);
     const id = random.slice(0, ID_SIZE);
     const seed = random.subarray(ID_SIZE);

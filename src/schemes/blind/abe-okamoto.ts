@@ -1,11 +1,11 @@
 // Abe and Okamoto, "Provably Secure Partially Blind Signatures": a blinded proof that the signer knows either x or the
 // logarithm of a point Z hashed from `info`.
-import type { BlindCurveOptions, BlindScheme, GuardOptions } from '../../blind/api.js';
-import { expectEmptyRequest, guardedSigner } from '../../blind/guard.js';
+import type { BlindCurveOptions, BlindScheme } from '../../blind/api.js';
+import { type CurveProtocol, curveScheme } from '../../blind/curve-scheme.js';
+import { expectEmptyRequest } from '../../blind/guard.js';
 import { type Base, curveKeys } from '../../blind/keys.js';
 import { loadBlindKit } from '../../blind/load.js';
-import { emptyRequest, expectResponse, type Protocol } from '../../blind/protocol.js';
-import { blindScheme } from '../../blind/scheme.js';
+import { emptyRequest, expectResponse } from '../../blind/protocol.js';
 import { twoTermSums } from '../../blind/sums.js';
 import { join } from '../../core/bytes.js';
 import { struct, type ValueOf } from '../../core/codec.js';
@@ -16,7 +16,8 @@ export function abeOkamotoOn(kit: CurveKit): BlindScheme {
   const { G1, Fr, Hs, scalars } = kit;
   const G = G1.base;
   const { sum, sumVartime } = twoTermSums(G1);
-  const { keygen, readKey, readPair, infoPoint } = curveKeys(kit);
+  const keys = curveKeys(kit);
+  const { infoPoint } = keys;
   const Commitment = struct({ A: G1, B: G1 });
   /** The response and the signature alike. */
   const Proof = struct({ r: Fr, c: Fr, s: Fr, d: Fr });
@@ -28,10 +29,8 @@ export function abeOkamotoOn(kit: CurveKit): BlindScheme {
     sumVartime(s, G, d, Z.point),
   ];
 
-  const protocol: Protocol<Base> = {
+  const protocol: CurveProtocol = {
     takesInfo: true,
-    keygen,
-    readKey,
     request: emptyRequest,
 
     challenge({ key: X, info, message }, _, commitment) {
@@ -62,26 +61,20 @@ export function abeOkamotoOn(kit: CurveKit): BlindScheme {
       },
   };
 
-  return blindScheme(kit, protocol, (secretKey, config: Partial<GuardOptions>) => {
-    const { x, X } = readPair(secretKey);
-    return guardedSigner(kit, { x, X }, config, {
-      takesInfo: true,
-      exclusive: true,
-      commit({ nonce, info, request }) {
-        expectEmptyRequest(request);
-        const [u, s, d] = [0, 1, 2].map(nonce);
-        const Z = infoPoint(X.bytes, info);
-        return {
-          commitment: join(G1.encodeAll([G1.mul(G, u), sum(s, G, d, Z.point)])),
-        };
-      },
-      respond(nonce, e) {
-        const [u, s, d] = [0, 1, 2].map(nonce);
-        const c = Fr.sub(e, d);
-        return Proof.encode({ r: Fr.sub(u, Fr.mul(c, x)), c, s, d });
-      },
-    });
-  });
+  return curveScheme(kit, keys, protocol, ({ x, X }) => ({
+    exclusive: true,
+    commit({ nonce, info, request }) {
+      expectEmptyRequest(request);
+      const [u, s, d] = [0, 1, 2].map(nonce);
+      const Z = infoPoint(X.bytes, info);
+      return { commitment: join(G1.encodeAll([G1.mul(G, u), sum(s, G, d, Z.point)])) };
+    },
+    respond(nonce, e) {
+      const [u, s, d] = [0, 1, 2].map(nonce);
+      const c = Fr.sub(e, d);
+      return Proof.encode({ r: Fr.sub(u, Fr.mul(c, x)), c, s, d });
+    },
+  }));
 }
 
 /**

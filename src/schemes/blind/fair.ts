@@ -1,10 +1,9 @@
 // Fair blind signatures: who supplies the trustee's key, and the signer's duty to record each issuance.
 import type { BlindCurveOptions, BlindScheme, GuardOptions, WithInfo } from '../../blind/api.js';
-import { guardedSigner } from '../../blind/guard.js';
+import { type CurveProtocol, curveScheme } from '../../blind/curve-scheme.js';
 import { type Base, curveKeys } from '../../blind/keys.js';
 import { loadBlindKit } from '../../blind/load.js';
-import type { Protocol, Statement } from '../../blind/protocol.js';
-import { blindScheme } from '../../blind/scheme.js';
+import type { Statement } from '../../blind/protocol.js';
 import { type Bytes, concat } from '../../core/bytes.js';
 import { fail } from '../../core/errors.js';
 import { dataCopy, describe, type Encoded, LIMITS } from '../../core/input.js';
@@ -55,10 +54,8 @@ export function fairOn(kit: CurveKit): FairBlind {
     Z: keys.infoPoint(X.bytes, T.bytes, info),
   });
 
-  const protocol: Protocol<Base, Terms, Terms> = {
+  const protocol: CurveProtocol<Terms, Terms> = {
     takesInfo: true,
-    keygen: keys.keygen,
-    readKey: keys.readKey,
     request(statement, { trustee }) {
       const T = readTrustee(trustee);
       const { send, keep } = moves.request(basesOf(statement, T));
@@ -75,15 +72,13 @@ export function fairOn(kit: CurveKit): FairBlind {
     },
   };
 
-  const scheme = blindScheme(kit, protocol, (secretKey, config: Partial<Config>) => {
-    const { x, X } = keys.readPair(secretKey);
+  const scheme = curveScheme<Terms, Terms, Config, Request>(kit, keys, protocol, ({ x, X }, config) => {
     const T = readTrustee(config.trustee);
     const { onRecord } = config;
     if (typeof onRecord !== 'function') {
       fail('invalid-argument', `onRecord must be a function that stores each issuance, not ${describe(onRecord)}`);
     }
-    return guardedSigner<Request>(kit, { x, X }, config, {
-      takesInfo: true,
+    return {
       // No attack on parallel issuances is known, and no proof either.
       exclusive: true,
       commit({ nonce, info, request, options: { subject } }) {
@@ -97,7 +92,7 @@ export function fairOn(kit: CurveKit): FairBlind {
         return { commitment, beforeSending: (id) => onRecord({ id, subject, record }) };
       },
       respond: (nonce, e) => moves.respond(x, nonce, e),
-    });
+    };
   });
 
   const tagPoint = (signature: Encoded): G1Point => moves.tagPoint(wire.readMessage('signature', signature));

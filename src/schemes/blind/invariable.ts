@@ -2,11 +2,10 @@
 // library's own: Tessaro-Zhu over Z = H1(info) + f·F + k·J, which the signer sees only as Zs = H1(info) + K = Z + r·G.
 import { hexToBytes } from '@noble/hashes/utils.js';
 import type { BlindCurveOptions, BlindScheme, GuardOptions, WithInfo } from '../../blind/api.js';
-import { guardedSigner } from '../../blind/guard.js';
+import { type CurveProtocol, curveScheme } from '../../blind/curve-scheme.js';
 import { type Base, curveKeys } from '../../blind/keys.js';
 import { loadBlindKit } from '../../blind/load.js';
-import type { Protocol, Statement } from '../../blind/protocol.js';
-import { blindScheme } from '../../blind/scheme.js';
+import type { Statement } from '../../blind/protocol.js';
 import { concat, EMPTY } from '../../core/bytes.js';
 import { Reader, rest } from '../../core/codec.js';
 import { fail } from '../../core/errors.js';
@@ -55,10 +54,8 @@ export function invariableOn(kit: CurveKit): InvariableBlind {
   const withInfo = ({ key: X, info }: Pick<Statement<Base>, 'key' | 'info'>, part: G1Point): G1Point =>
     G1.add(keys.infoPoint(X.bytes, info).point, part);
 
-  const protocol: Protocol<Base, Start, Terms> = {
+  const protocol: CurveProtocol<Start, Terms> = {
     takesInfo: true,
-    keygen: keys.keygen,
-    readKey: keys.readKey,
 
     request: (_, { opening }) => ({
       send: EMPTY,
@@ -93,13 +90,11 @@ export function invariableOn(kit: CurveKit): InvariableBlind {
     },
   };
 
-  const scheme = blindScheme(kit, protocol, (secretKey, config: Partial<GuardOptions>) => {
-    const { x, X } = keys.readPair(secretKey);
-    const signer = moves.signer<Request>(x, ({ info, options }) =>
+  const scheme = curveScheme(kit, keys, protocol, ({ x, X }) =>
+    moves.signer<Request>(x, ({ info, options }) =>
       withInfo({ key: X, info }, G1.decode(wire.readKey('alias-handle', options.handle))),
-    );
-    return guardedSigner(kit, { x, X }, config, signer);
-  });
+    ),
+  );
   return { ...scheme, ...enrolment };
 }
 

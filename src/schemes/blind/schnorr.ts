@@ -1,11 +1,11 @@
 // The blind Schnorr signature. Kastner, Loss and Xu, "On Pairing-Free Blind Signature Schemes in the Algebraic Group
 // Model", prove it secure for one issuance at a time.
-import type { BlindCurveOptions, BlindScheme, GuardOptions, WithoutInfo } from '../../blind/api.js';
-import { expectEmptyRequest, guardedSigner } from '../../blind/guard.js';
+import type { BlindCurveOptions, BlindScheme, WithoutInfo } from '../../blind/api.js';
+import { type CurveProtocol, curveScheme } from '../../blind/curve-scheme.js';
+import { expectEmptyRequest } from '../../blind/guard.js';
 import { type Base, curveKeys } from '../../blind/keys.js';
 import { loadBlindKit } from '../../blind/load.js';
-import { emptyRequest, expectResponse, type Protocol } from '../../blind/protocol.js';
-import { blindScheme } from '../../blind/scheme.js';
+import { emptyRequest, expectResponse } from '../../blind/protocol.js';
 import { twoTermSums } from '../../blind/sums.js';
 import { struct } from '../../core/codec.js';
 import type { G1Point, Scalar } from '../../math/groups.js';
@@ -15,7 +15,7 @@ export function schnorrOn(kit: CurveKit): BlindScheme<WithoutInfo> {
   const { G1, Fr, Hs, scalars } = kit;
   const G = G1.base;
   const { sum, sumVartime } = twoTermSums(G1);
-  const { keygen, readKey, readPair } = curveKeys(kit);
+  const keys = curveKeys(kit);
   const Kept = struct({ R: G1, c: Fr, c_: Fr, a: Fr });
   const Signature = struct({ c: Fr, s: Fr });
 
@@ -23,10 +23,8 @@ export function schnorrOn(kit: CurveKit): BlindScheme<WithoutInfo> {
   const commitmentOf = (X: Base, c: Scalar, s: Scalar): G1Point => sumVartime(s, G, Fr.neg(c), X.point);
 
   // A name that ends in _ is a blinded value, which the signer never sees.
-  const protocol: Protocol<Base> = {
+  const protocol: CurveProtocol = {
     takesInfo: false,
-    keygen,
-    readKey,
     request: emptyRequest,
 
     challenge({ key: X, message }, _, commitment) {
@@ -54,18 +52,14 @@ export function schnorrOn(kit: CurveKit): BlindScheme<WithoutInfo> {
       },
   };
 
-  return blindScheme(kit, protocol, (secretKey, config: Partial<GuardOptions>) => {
-    const pair = readPair(secretKey);
-    return guardedSigner(kit, pair, config, {
-      takesInfo: false,
-      exclusive: true,
-      commit({ nonce, request }) {
-        expectEmptyRequest(request);
-        return { commitment: G1.encode(G1.mul(G, nonce(0))) }; // R = k·G
-      },
-      respond: (nonce, c) => Fr.encode(Fr.respond(nonce(0), c, pair.x)), // s = k + c·x
-    });
-  });
+  return curveScheme(kit, keys, protocol, ({ x }) => ({
+    exclusive: true,
+    commit({ nonce, request }) {
+      expectEmptyRequest(request);
+      return { commitment: G1.encode(G1.mul(G, nonce(0))) }; // R = k·G
+    },
+    respond: (nonce, c) => Fr.encode(Fr.respond(nonce(0), c, x)), // s = k + c·x
+  }));
 }
 
 /**

@@ -38,15 +38,12 @@ export function tessaroZhuMoves({ G1, Fr, Hs, scalars }: CurveKit): TessaroZhuMo
 
   return {
     signer: (x, baseOf) => ({
-      takesInfo: true,
       exclusive: false,
       refusesZeroChallenge: true,
       commit(opening) {
         expectEmptyRequest(opening.request);
         const [a, y, t] = [0, 1, 2].map(opening.nonce);
-        return {
-          commitment: join(G1.encodeAll([G1.mul(G, a), sum(t, G, y, baseOf(opening))])),
-        };
+        return { commitment: join(G1.encodeAll([G1.mul(G, a), sum(t, G, y, baseOf(opening))])) };
       },
       respond(nonce, c) {
         const [a, y, t] = [0, 1, 2].map(nonce);

@@ -1,10 +1,9 @@
 // Tessaro and Zhu's partially blind signature, with Z hashed from `info`. An empty `info` gives the plain blind one.
-import type { BlindCurveOptions, BlindScheme, GuardOptions } from '../../blind/api.js';
-import { guardedSigner } from '../../blind/guard.js';
-import { type Base, curveKeys } from '../../blind/keys.js';
+import type { BlindCurveOptions, BlindScheme } from '../../blind/api.js';
+import { type CurveProtocol, curveScheme } from '../../blind/curve-scheme.js';
+import { curveKeys } from '../../blind/keys.js';
 import { loadBlindKit } from '../../blind/load.js';
-import { emptyRequest, type Protocol } from '../../blind/protocol.js';
-import { blindScheme } from '../../blind/scheme.js';
+import { emptyRequest } from '../../blind/protocol.js';
 import { tessaroZhuMoves } from './tessaro-zhu-moves.js';
 
 /**
@@ -13,13 +12,12 @@ import { tessaroZhuMoves } from './tessaro-zhu-moves.js';
  */
 export async function tessaroZhu(options?: BlindCurveOptions): Promise<BlindScheme> {
   const kit = await loadBlindKit('tessaro-zhu', 'tz', options);
-  const { keygen, readKey, readPair, infoPoint } = curveKeys(kit);
+  const keys = curveKeys(kit);
+  const { infoPoint } = keys;
   const moves = tessaroZhuMoves(kit);
 
-  const protocol: Protocol<Base> = {
+  const protocol: CurveProtocol = {
     takesInfo: true,
-    keygen,
-    readKey,
     request: emptyRequest,
     challenge: ({ key: X, info, message }, _, commitment) =>
       moves.challenge(X, infoPoint(X.bytes, info).bytes, message, commitment),
@@ -31,13 +29,5 @@ export async function tessaroZhu(options?: BlindCurveOptions): Promise<BlindSche
         moves.holds(X, infoPoint(X.bytes, info), message, signature),
   };
 
-  return blindScheme(kit, protocol, (secretKey, config: Partial<GuardOptions>) => {
-    const { x, X } = readPair(secretKey);
-    return guardedSigner(
-      kit,
-      { x, X },
-      config,
-      moves.signer(x, ({ info }) => infoPoint(X.bytes, info).point),
-    );
-  });
+  return curveScheme(kit, keys, protocol, ({ x, X }) => moves.signer(x, ({ info }) => infoPoint(X.bytes, info).point));
 }

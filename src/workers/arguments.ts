@@ -1,13 +1,9 @@
 // Checks a call's arguments and copies them into what can be posted to a worker.
-import { equalBytes } from '../core/bytes.js';
-import { fail } from '../core/errors.js';
-import { decodeHeader } from '../core/header.js';
-import { dataCopy, describe, LIMITS, listOf } from '../core/input.js';
+import { dataCopy, viewOf } from '../core/input.js';
 import { Digest } from '../core/message.js';
-import { pastedBytes } from '../core/text.js';
-import type { Context, LocalRevocation } from '../group/api.js';
+import type { Context } from '../group/api.js';
 import { scopeOf } from '../group/arguments.js';
-import { KEPT_ROLES, type RoleSource, type Statement } from './protocol.js';
+import type { SignedStatement, Statement } from './protocol.js';
 
 export function statementOf(message: unknown, context: Context | undefined): Statement {
   const scope = scopeOf(context);
@@ -15,48 +11,9 @@ export function statementOf(message: unknown, context: Context | undefined): Sta
   return { scope, hashed, message: hashed ? message.bytes : dataCopy(message, 'the message') };
 }
 
-/** A role under a name that stays the same for as long as it is in use. */
-export interface Role {
-  name: string;
-  source: RoleSource;
-}
-
-const sameLists = <T>(a: T[] = [], b: T[] = [], same: (x: T, y: T) => boolean = Object.is): boolean =>
-  a.length === b.length && a.every((item, i) => same(item, b[i]));
-
-/** Knows recent keys by their content. Comparing is several times faster than hashing, and a group key can be large. */
-export class Roles {
-  #recent: (Role & { what: string; store: unknown })[] = [];
-  #named = 0;
-
-  /** `what` is the kind of key that is expected. An opener remembers what it has read, so its store is part of it. */
-  of(what: string, given: unknown, local: LocalRevocation & { store?: unknown } = {}): Role {
-    const { store, blockedTags: tags = [], leakedKeys: leaked = [] } = local;
-    const key = pastedBytes(given, what);
-    decodeHeader(key);
-    const blockedTags = listOf(tags, 'blockedTags', LIMITS.listEntries).map((tag) =>
-      typeof tag === 'string' ? tag : fail('invalid-argument', `a blocked tag must be a string, not ${describe(tag)}`),
-    );
-    const leakedKeys = listOf(leaked, 'leakedKeys', LIMITS.listEntries).map((one) => pastedBytes(one, 'member key'));
-
-    const role = this.#recent.find(
-      ({ source, ...known }) =>
-        known.what === what &&
-        known.store === store &&
-        equalBytes(source.key, key) &&
-        sameLists(source.blockedTags, blockedTags) &&
-        sameLists(source.leakedKeys, leakedKeys, equalBytes),
-    ) ?? {
-      what,
-      store,
-      name: `${this.#named++}`,
-      source: { key: key.slice(), blockedTags, leakedKeys: leakedKeys.map((one) => one.slice()) },
-    };
-    this.#recent = [role, ...this.#recent.filter((other) => other !== role)].slice(0, KEPT_ROLES);
-    return role;
-  }
-
-  clear(): void {
-    this.#recent = [];
-  }
+/** A signature of the wrong type is the worker's to refuse. An empty object stands in for one that may not clone. */
+export function signedOf(signature: unknown, message: unknown, context: Context | undefined): SignedStatement {
+  const clones = signature === null || !['object', 'function', 'symbol'].includes(typeof signature);
+  const copy = viewOf(signature)?.slice() ?? (clones ? signature : {});
+  return { ...statementOf(message, context), signature: copy as SignedStatement['signature'] };
 }

@@ -54,7 +54,7 @@ export class Crew {
 
   constructor(private readonly options: CrewOptions) {}
 
-  /** The job's result. It never settles once its call is over. */
+  /** The job's result. Once its call is over, it may never settle. */
   run<T>(call: Call, job: Job): Promise<T> {
     return new Promise<unknown>((resolve, reject) => {
       if (call.over) return;

@@ -1,16 +1,15 @@
-import { EMPTY } from '../core/bytes.js';
 import { fail, VeilsigError } from '../core/errors.js';
-import { choiceOf, describe, integerOf, iterableOf, optionsOf, viewOf } from '../core/input.js';
+import { choiceOf, describe, integerOf, iterableOf, optionsOf } from '../core/input.js';
 import { Pacer, type Task } from '../core/task.js';
-import { bytesOf } from '../core/text.js';
 import type { LocalRevocation, SetupOptions, Signed } from '../group/api.js';
 import { modulesOf } from '../math/backend.js';
 import { PRIME_SOURCE, type PrimeSource } from '../math/rsa/prime-source.js';
 import { readableStoreOf } from '../stores/store.js';
 import type { Pool, PoolOptions } from './api.js';
-import { Roles, statementOf } from './arguments.js';
+import { signedOf, statementOf } from './arguments.js';
 import { type Call, Crew, type CrewOptions } from './crew.js';
 import { cores } from './host.js';
+import { Roles } from './roles.js';
 import { spawn } from './spawn.js';
 import { openInShares, searchTwoPrimes, type Team, verifyInParts } from './split.js';
 
@@ -81,8 +80,7 @@ export async function createPool(options?: PoolOptions): Promise<Pool> {
       const role = roles.of('group key', groupKey, local);
       const copies = Array.from(iterableOf(items, 'the items'), (item) => {
         const { signature, message } = optionsOf(item, 'each item, as in { signature, message },');
-        const copy = typeof signature === 'string' ? signature : (viewOf(signature)?.slice() ?? EMPTY);
-        return { ...statementOf(message, item), signature: copy };
+        return signedOf(signature, message, item);
       });
       return verifyInParts(team, role, copies);
     });
@@ -120,8 +118,7 @@ export async function createPool(options?: PoolOptions): Promise<Pool> {
       perform(optionsOf(given, 'the options'), (team) => {
         const { store } = optionsOf(books, 'the second argument, as in { store },');
         const readable = readableStoreOf(store);
-        const copy = typeof signature === 'string' ? signature : bytesOf(signature, 'signature').slice();
-        const item = { ...statementOf(message, given), signature: copy };
+        const item = signedOf(signature, message, given);
         return openInShares(team, roles.of('opener key', openerKey, { store }), readable, item);
       }),
 

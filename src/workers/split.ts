@@ -6,9 +6,9 @@ import { decodeHeader, type SchemeName } from '../core/header.js';
 import type { Pacer } from '../core/task.js';
 import type { Opener } from '../group/api.js';
 import type { ReadableStore } from '../stores/store.js';
-import type { Role } from './arguments.js';
 import type { Call, Job } from './crew.js';
 import type { PostedVerdict, SignedStatement } from './protocol.js';
+import type { Role } from './roles.js';
 import { shareStore } from './shares.js';
 
 /** What one call works with. */

@@ -1,7 +1,7 @@
 // Overload, dying workers and the pool's end.
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { hdmr18 } from '../../src/entries/hdmr18.js';
 import { toText } from '../../src/entries/index.js';
 import { codeOf, errorOf } from '../support/basics.js';
@@ -66,6 +66,32 @@ test.each([
   const failing = errorOf(() => sign(pool));
   await once(started[0], 'exit');
   expect((await failing).message).toContain('silent for 400 ms');
+});
+
+test('a worker that waits for the store is not silent, until it has every answer', async () => {
+  const { pool, started } = await watchedPool({
+    timeoutMs: 5000,
+    size: 1,
+    worker: onJob(`for (const read of globalThis.asked ? [] : [1, 2]) {
+        parentPort.postMessage({ type: 'read', read, request: { method: 'get', key: 'k' } });
+      }
+      globalThis.asked = true;`),
+  });
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const answers = [];
+  const store = { get: () => new Promise((answer) => answers.push(answer)), list() {} };
+  const failing = errorOf(() => pool.open(group.openerKey, { store }, group.sign('ann', 'm'), 'm'));
+  while (answers.length < 2) await once(started[0], 'message');
+  const terminate = vi.spyOn(started[0], 'terminate');
+  for (const answer of answers) {
+    vi.advanceTimersByTime(60_000);
+    expect(terminate).not.toHaveBeenCalled();
+    answer(undefined);
+    await new Promise(setImmediate);
+  }
+  vi.advanceTimersByTime(6000);
+  expect((await failing).message).toContain('silent for 5000 ms');
 });
 
 test('if no worker loads, the waiting calls fail together', async () => {

@@ -65,6 +65,17 @@ test('verdicts keep their order over many parts, whatever a signature is', async
   expect(await pool.verifyMany(group.groupKey, [])).toEqual([]);
 });
 
+test("what is no signature at all is refused with the verifier's own code", async () => {
+  const items = [undefined, null, 7, {}, () => {}, '', new Uint8Array()].map((signature) => ({
+    signature,
+    message: 'm',
+  }));
+  const codes = (verdicts) => verdicts.map(({ error }) => error.code);
+  expect(codes(await pool.checkMany(group.groupKey, items))).toEqual(
+    codes(group.scheme.verifier(group.groupKey).checkMany(items)),
+  );
+});
+
 test('inputs are copied before a call yields', async () => {
   const [key, message] = [group.members[NAMES[1]].slice(), Uint8Array.of(1)];
   const signing = pool.sign(key, message);

@@ -1,0 +1,54 @@
+// Names the keys that calls bring, so that a worker is sent each of them once.
+import { equalBytes } from '../core/bytes.js';
+import { fail } from '../core/errors.js';
+import { decodeHeader } from '../core/header.js';
+import { describe, LIMITS, listOf } from '../core/input.js';
+import { pastedBytes } from '../core/text.js';
+import type { LocalRevocation } from '../group/api.js';
+import { KEPT_ROLES, type RoleSource } from './protocol.js';
+
+/** A role under a name that stays the same for as long as it is in use. */
+export interface Role {
+  name: string;
+  source: RoleSource;
+}
+
+const sameLists = <T>(a: T[] = [], b: T[] = [], same: (x: T, y: T) => boolean = Object.is): boolean =>
+  a.length === b.length && a.every((item, i) => same(item, b[i]));
+
+/** Knows recent keys by their content. Comparing is several times faster than hashing, and a group key can be large. */
+export class Roles {
+  #recent: (Role & { what: string; store: unknown })[] = [];
+  #named = 0;
+
+  /** `what` is the kind of key that is expected. An opener remembers what it has read, so its store is part of it. */
+  of(what: string, given: unknown, local: LocalRevocation & { store?: unknown } = {}): Role {
+    const { store, blockedTags: tags = [], leakedKeys: leaked = [] } = local;
+    const key = pastedBytes(given, what);
+    decodeHeader(key);
+    const blockedTags = listOf(tags, 'blockedTags', LIMITS.listEntries).map((tag) =>
+      typeof tag === 'string' ? tag : fail('invalid-argument', `a blocked tag must be a string, not ${describe(tag)}`),
+    );
+    const leakedKeys = listOf(leaked, 'leakedKeys', LIMITS.listEntries).map((one) => pastedBytes(one, 'member key'));
+
+    const role = this.#recent.find(
+      ({ source, ...known }) =>
+        known.what === what &&
+        known.store === store &&
+        equalBytes(source.key, key) &&
+        sameLists(source.blockedTags, blockedTags) &&
+        sameLists(source.leakedKeys, leakedKeys, equalBytes),
+    ) ?? {
+      what,
+      store,
+      name: `${this.#named++}`,
+      source: { key: key.slice(), blockedTags, leakedKeys: leakedKeys.map((one) => one.slice()) },
+    };
+    this.#recent = [role, ...this.#recent.filter((other) => other !== role)].slice(0, KEPT_ROLES);
+    return role;
+  }
+
+  clear(): void {
+    this.#recent = [];
+  }
+}

@@ -60,7 +60,8 @@ export async function spend(signer: Signer, message: Message, rule: Rule): Promi
   }
 
   const drawKey = `quota/draw/${toHex(mark)}`;
-  const drawn = await settle(drawKey, wire.write('record', Draw.encode({ limit, seed: systemRandom(32) })));
+  const fresh = wire.write('record', Draw.encode({ limit, seed: systemRandom(32) }));
+  const drawn = await settle(drawKey, fresh);
   const draw = Draw.decode(wire.readMessage('record', drawn));
   if (draw.limit > MOST_SLOTS) fail('malformed', `the store's record ${drawKey} is damaged: its limit is out of range`);
   const holder = own(utf8('holder'), mark);
@@ -74,6 +75,7 @@ export async function spend(signer: Signer, message: Message, rule: Rule): Promi
     }
     await pacer.breathe();
   }
-  await store.remove(drawKey, drawn);
+  // An earlier call's draw stays: it may lead to a slot that the message holds under a higher limit.
+  await store.remove(drawKey, fresh);
   return fail('quota', `this member has spent all ${limit} of its slots in this scope: wait for the next scope`);
 }

@@ -88,6 +88,17 @@ eachScheme(
       expect(slotOf(await spend(alice, 'a', { ...rule, limit: 1 }))).toBe(0);
     });
 
+    test('a message that is refused under a lower limit keeps its slot for the higher one', async () => {
+      const { alice } = await roles(group);
+      const rule = ruleOf(1_000_000);
+      await spend(alice, 'b', { ...rule, limit: 1 });
+      const slot = slotOf(await spend(alice, 'a', rule));
+      const before = await contentsOf(rule.store);
+      expect(await codeOf(() => spend(alice, 'a', { ...rule, limit: 1 }))).toBe('quota');
+      expect(await contentsOf(rule.store)).toEqual(before);
+      expect(slotOf(await spend(alice, 'a', rule))).toBe(slot);
+    });
+
     test('a store that fails at any call, before or after it acts, costs no slot', async () => {
       const { alice } = await roles(group);
       for (const failAt of [1, 2, 3, 4]) {

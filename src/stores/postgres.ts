@@ -67,9 +67,10 @@ export function postgresStore(client: PostgresClient): Store {
 
   return storeOf({
     async add(key, value, options) {
-      const row = [keyBytes(key), storedBytes(value), ttlOf(options) ?? null];
+      const ttlMs = ttlOf(options);
+      const row = [keyBytes(key), storedBytes(value), ttlMs ?? null];
       // Before the write, so that a failed sweep never hides one that succeeded.
-      if (row[2] !== null && expiringAdds++ % ADDS_PER_SWEEP === 0) await query(SWEEP);
+      if (ttlMs !== undefined && expiringAdds++ % ADDS_PER_SWEEP === 0) await query(SWEEP);
       return (await query(ADD, ...row)).length === 1;
     },
 

@@ -57,7 +57,15 @@ export function readableStoreOf(value: ReadableStore | undefined): ReadableStore
     },
     async *list(prefix) {
       try {
-        for await (const [key, held] of store.list(prefix)) yield [key, bytesFrom('list', held)];
+        for await (const [key, held] of store.list(prefix)) {
+          if (typeof key !== 'string' || !key.startsWith(prefix)) {
+            fail(
+              'invalid-argument',
+              "the store's list must give whole keys, as strings with the prefix: mend the store",
+            );
+          }
+          yield [key, bytesFrom('list', held)];
+        }
       } catch (error) {
         unavailable('list', error);
       }

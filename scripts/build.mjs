@@ -1,16 +1,18 @@
 // Fills dist/, which is all that the package ships: the compiled sources, each kernel as a .wasm file, and a bundled
-// copy for pages that have no bundler. An argument names another folder to fill.
+// copy for pages that have no bundler. An argument names another dist folder to fill.
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { buildSync } from 'esbuild';
 
 const dist = process.argv[2] ?? 'dist';
+if (basename(dist) !== 'dist') throw new Error(`${dist} would be emptied first, so its name must be dist`);
 rmSync(dist, { recursive: true, force: true });
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json', '--outDir', dist], {
   stdio: ['ignore', 2, 2],
 });
 mkdirSync(`${dist}/wasm`);
-for (const file of readdirSync('.cache/wasm').filter((name) => /\.(simd|wide)\.wasm$/.test(name))) {
+for (const file of readdirSync('.cache/wasm').filter((name) => name.endsWith('.simd.wasm'))) {
   copyFileSync(`.cache/wasm/${file}`, `${dist}/wasm/${file.replace('.simd', '')}`);
 }
 writeFileSync(`${dist}/wasm/module.d.ts`, 'declare const kernel: WebAssembly.Module;\nexport default kernel;\n');

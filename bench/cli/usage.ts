@@ -1,5 +1,6 @@
-// What the three commands share.
+// What the commands share.
 import { resolve } from 'node:path';
+import { parseArgs } from 'node:util';
 import { messageOf } from '../suite/jobs.js';
 
 /** A mistake in the command line, or in a file that it names. */
@@ -15,11 +16,37 @@ export function numberOf(name: string, text: string | undefined, least: number, 
   throw new UsageError(`--${name} must be a number from ${least} to ${most}, not "${text}"`);
 }
 
+/** `what` is the option or argument, as the usage shows it. */
+export function wholeOf(what: string, text: string | undefined, least: number, most: number): number | undefined {
+  if (text === undefined) return undefined;
+  if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+  throw new UsageError(`${what} must be a whole number from ${least} to ${most}, not "${text}"`);
+}
+
+/** This process's command line: the options `names`, and at most `most` other arguments. `--help` ends the process. */
+export function argumentsOf<Name extends string>(
+  usage: string,
+  most: number,
+  names: Name[] = [],
+): { values: Partial<Record<Name, string>>; positionals: string[] } {
+  const texts = Object.fromEntries(names.map((name) => [name, { type: 'string' } as const]));
+  const { values, positionals } = parseArgs({
+    options: { ...texts, help: { type: 'boolean' } },
+    allowPositionals: true,
+  });
+  if (values.help) {
+    console.log(usage);
+    process.exit();
+  }
+  if (positionals.length > most) throw new UsageError(`"${positionals[most]}" is one argument too many\n${usage}`);
+  return { values: values as Partial<Record<Name, string>>, positionals };
+}
+
 /** Exits with what `main` returns, with 2 after a usage error, and with 1 after any other. */
-export async function command(main: () => number | Promise<number>): Promise<void> {
+export async function command(main: () => number | Promise<number> | Promise<void>): Promise<void> {
   process.stdout.on('error', () => undefined); // such as `| head`
   try {
-    process.exitCode = await main();
+    process.exitCode = (await main()) ?? process.exitCode;
   } catch (error) {
     console.error(messageOf(error));
     const misused = error instanceof UsageError || (error as { code?: string }).code?.startsWith('ERR_PARSE_ARGS');

@@ -4,7 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { toText } from 'veilsig';
 import { xsgs } from 'veilsig/xsgs';
 import { call, createMember } from '../../demo/collector/client.js';
-import { type Answer, enrol, filedAt, inParallel, post, sealAll, TOKENS, type Workload } from './fleet.js';
+import { type Answer, enrol, filedAt, post, sealAll, TOKENS, type Workload } from './fleet.js';
+import { inParallel } from './lanes.js';
 import type { Site } from './site.js';
 
 const PATIENCE_MS = 90_000;

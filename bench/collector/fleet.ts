@@ -5,7 +5,8 @@ import { Agent, request } from 'node:http';
 import { fileURLToPath } from 'node:url';
 import { call, createMember, join } from '../../demo/collector/client.js';
 import type { Envelope, Filed, Story } from '../../demo/collector/rule.js';
-import { end, printed } from './servers.js';
+import { inParallel, upTo } from './lanes.js';
+import { end, printed } from './processes.js';
 
 export const TOKENS = { COLLECTOR_TOKEN: crypto.randomUUID(), AUTHORITY_TOKEN: crypto.randomUUID() };
 
@@ -15,6 +16,7 @@ const ANSWER_MS = 30_000;
 export interface Workload {
   readings: string[];
   members: number;
+  requests: number;
 }
 
 export interface Service {
@@ -61,29 +63,6 @@ export function post(url: string, body: object | string, token?: string): Promis
     sent.end(typeof body === 'string' ? body : JSON.stringify(body));
   });
 }
-
-/** Does `work` for each item, `width` at a time. */
-export async function inParallel<T, R>(
-  items: T[],
-  width: number,
-  work: (item: T, i: number) => Promise<R>,
-): Promise<R[]> {
-  const results: R[] = [];
-  let next = 0;
-  async function lane(): Promise<void> {
-    try {
-      for (let i = next++; i < items.length; i = next++) results[i] = await work(items[i], i);
-    } finally {
-      next = items.length;
-    }
-  }
-  await Promise.all(Array.from({ length: width }, lane));
-  return results;
-}
-
-export const upTo = (count: number): number[] => Array.from({ length: count }, (_, i) => i);
-
-export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 export const enrol = (url: string, story: Story, count: number, limit: number): Promise<Member[]> =>
   inParallel(upTo(count), 8, async (i) => {

@@ -3,7 +3,9 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import type { Envelope } from '../../demo/collector/rule.js';
-import { enrol, inParallel, median, post, sealAll, upTo, type Workload } from './fleet.js';
+import { medianOf } from '../suite/statistics.js';
+import { enrol, post, sealAll, type Workload } from './fleet.js';
+import { inParallel, upTo } from './lanes.js';
 import type { Site } from './site.js';
 
 const SAMPLES = 20;
@@ -23,7 +25,7 @@ const DAMAGE: ((envelope: Envelope) => object | string)[] = [
 const residentMiB = (pid: number): number =>
   Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) / 1024;
 
-export async function memory({ start }: Site, workload: Workload & { requests: number }): Promise<string> {
+export async function memory({ start }: Site, workload: Workload): Promise<string> {
   const { readings, members, requests } = workload;
   const limit = Math.ceil(readings.length / members);
   const { url, pid } = await start({ limit });
@@ -40,7 +42,7 @@ export async function memory({ start }: Site, workload: Workload & { requests: n
     resident.push(residentMiB(pid));
     console.error(`${i + 1} requests: ${resident.at(-1)?.toFixed(0)} MiB`);
   });
-  const quarters = upTo(4).map((n) => median(resident.slice((n * SAMPLES) / 4, ((n + 1) * SAMPLES) / 4)));
+  const quarters = upTo(4).map((n) => medianOf(resident.slice((n * SAMPLES) / 4, ((n + 1) * SAMPLES) / 4)));
   const found = `${requests} requests, by status ${JSON.stringify(statuses)}; MiB by quarter: ${quarters.map(Math.round).join(', ')}`;
   assert(quarters[3] <= MOST_GROWTH * quarters[1], found);
   return found;

@@ -2,7 +2,8 @@
 import assert from 'node:assert/strict';
 import { createMember } from '../../demo/collector/client.js';
 import type { Envelope, Story } from '../../demo/collector/rule.js';
-import { enrol, filedAt, inParallel, post, sealAll, upTo, type Workload } from './fleet.js';
+import { enrol, filedAt, post, sealAll, type Workload } from './fleet.js';
+import { inParallel, upTo } from './lanes.js';
 import type { Site } from './site.js';
 
 const CHEATS = 10;

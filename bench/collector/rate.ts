@@ -6,7 +6,9 @@ import { redeem } from 'veilsig/quota';
 import { createPool } from 'veilsig/workers';
 import { call } from '../../demo/collector/client.js';
 import { type Envelope, type Story, scopeOf } from '../../demo/collector/rule.js';
-import { enrol, inParallel, median, post, sealAll, upTo, type Workload } from './fleet.js';
+import { medianOf } from '../suite/statistics.js';
+import { enrol, post, sealAll, type Workload } from './fleet.js';
+import { inParallel, upTo } from './lanes.js';
 import type { Site } from './site.js';
 
 const WARM_UPS = 2;
@@ -60,15 +62,15 @@ export async function rate({ start, server }: Site, { readings, members: count }
     const timed = rounds.slice(WARM_UPS);
     const ratios = timed.map(({ bare, served }) => served / bare);
     const [bare, served] = (['bare', 'served'] as const).map((side) =>
-      median(timed.map((round) => round[side])).toFixed(0),
+      medianOf(timed.map((round) => round[side])).toFixed(0),
     );
     const range = `${Math.min(...ratios).toFixed(2)} to ${Math.max(...ratios).toFixed(2)}`;
     lines.push(
-      `${story}: ${served}/s on ${pool.size} cores, bare ${bare}/s, ratio ${median(ratios).toFixed(2)} (${range})`,
+      `${story}: ${served}/s on ${pool.size} cores, bare ${bare}/s, ratio ${medianOf(ratios).toFixed(2)} (${range})`,
     );
     const each = (timed[ROUNDS - 1].used - rounds[WARM_UPS - 1].used) / (ROUNDS * readings.length);
     lines.push(`${story}: ${each.toFixed(2)} ms of the collector's processor time each`);
-    if (!server && median(ratios) < GOAL) {
+    if (!server && medianOf(ratios) < GOAL) {
       lines.push(`SHORT of the goal, ${GOAL}`);
       process.exitCode = 1;
     }

@@ -8,7 +8,8 @@ import { hdmr18 } from 'veilsig/hdmr18';
 import { hlccn } from 'veilsig/hlccn';
 import { ps16 } from 'veilsig/ps16';
 import { xsgs } from 'veilsig/xsgs';
-import { median, upTo } from './fleet.js';
+import { medianOf } from '../suite/statistics.js';
+import { upTo } from './lanes.js';
 
 const REVOKED = 20;
 const BATCH = 16;
@@ -76,7 +77,7 @@ async function costsOf(scheme: AnyScheme, method: Method): Promise<string[]> {
       assert((await timed(verifying, () => verifier.verifyMany(items))).every(Boolean));
     }
   }
-  const ms = (times: number[], units = 1): string => (times.length ? (median(times) / units).toFixed(2) : '');
+  const ms = (times: number[], units = 1): string => (times.length ? (medianOf(times) / units).toFixed(2) : '');
   return [
     `${scheme.name}, ${method}`,
     ...[revoking, refreshing, updating].map((times) => ms(times)),

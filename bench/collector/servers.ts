@@ -6,6 +6,7 @@ import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
+import { end, printed } from './processes.js';
 
 export type ServerKind = 'redis' | 'postgres';
 
@@ -20,7 +21,6 @@ export interface Server {
 }
 
 const DEBIAN_POSTGRES = '/usr/lib/postgresql';
-const START_MS = 60_000;
 
 function locate(program: string): string | undefined {
   const versions = existsSync(DEBIAN_POSTGRES) ? readdirSync(DEBIAN_POSTGRES) : [];
@@ -39,32 +39,6 @@ export async function freePort(): Promise<number> {
   const { port } = probe.address() as AddressInfo;
   await once(probe.close(), 'close');
   return port;
-}
-
-/** Resolves with all that the process has printed once that matches, and rejects if it ends or stays silent. */
-export function printed(child: ChildProcess, pattern: RegExp): Promise<string> {
-  return new Promise((resolve, reject) => {
-    let text: string | undefined = '';
-    const timer = setTimeout(() => child.kill('SIGKILL'), START_MS);
-    const read = (chunk: Buffer): void => {
-      if (text === undefined) return;
-      text += chunk;
-      if (!pattern.test(text)) return;
-      clearTimeout(timer);
-      resolve(text);
-      text = undefined;
-    };
-    child.stdout?.on('data', read);
-    child.stderr?.on('data', read);
-    child.on('error', reject).on('close', () => {
-      clearTimeout(timer);
-      reject(new Error(`${child.spawnfile} ended before it was ready:\n${text}`));
-    });
-  });
-}
-
-export async function end(child: ChildProcess, signal: NodeJS.Signals): Promise<void> {
-  if (child.exitCode === null && child.signalCode === null && child.kill(signal)) await once(child, 'exit');
 }
 
 /** PostgreSQL refuses to run as root. */

@@ -2,7 +2,8 @@
 import assert from 'node:assert/strict';
 import { Client } from 'pg';
 import { createClient } from 'redis';
-import { enrol, inParallel, post, sealAll, type Workload } from './fleet.js';
+import { enrol, post, sealAll, type Workload } from './fleet.js';
+import { inParallel } from './lanes.js';
 import type { Site } from './site.js';
 
 /** Enough for the tables' page size not to show. */

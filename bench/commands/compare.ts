@@ -1,6 +1,5 @@
 // `npm run bench:compare OLD NEW`: prints Markdown, and fails on a regression.
-import { parseArgs } from 'node:util';
-import { command, numberOf, UsageError, userPath } from '../cli/usage.js';
+import { argumentsOf, command, numberOf, UsageError, userPath } from '../cli/usage.js';
 import { compare, markdown } from '../report/compare.js';
 import { readReport } from '../report/files.js';
 
@@ -9,12 +8,7 @@ Each is a report.json, or a folder that has one. The tolerance is 15 by default.
 Exit status: 1 for a regression or a new failure, 2 if the reports cannot be compared.`;
 
 await command(() => {
-  const options = { tolerance: { type: 'string' }, help: { type: 'boolean' } } as const;
-  const { values, positionals } = parseArgs({ options, allowPositionals: true });
-  if (values.help) {
-    console.log(USAGE);
-    return 0;
-  }
+  const { values, positionals } = argumentsOf(USAGE, 2, ['tolerance']);
   if (positionals.length !== 2) throw new UsageError(USAGE);
   const [before, after] = positionals.map((path) => readReport(userPath(path)));
   const comparison = compare(before, after, (numberOf('tolerance', values.tolerance, 0, 1000) ?? 15) / 100);

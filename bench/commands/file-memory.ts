@@ -8,9 +8,11 @@ import { Readable } from 'node:stream';
 import { systemRandom } from '../../src/core/random.js';
 import { bls } from '../../src/entries/bls.js';
 import type { Source } from '../../src/entries/index.js';
+import { argumentsOf, command } from '../cli/usage.js';
 
 const FILE_MB = 400;
 const LIMIT_MIB = 32;
+const USAGE = `Usage: npm run bench:memory\nFails if signing a ${FILE_MB} MB file adds ${LIMIT_MIB} MiB of memory or more.`;
 
 const SOURCES: Record<string, (path: string) => Source | Promise<Source>> = {
   'Node stream': (path) => createReadStream(path),
@@ -34,22 +36,26 @@ async function addedBytes(kind: string, path: string): Promise<number> {
   return peak - before;
 }
 
-function report(): void {
+function report(): number {
+  argumentsOf(USAGE, 0);
+  let status = 0;
   const folder = mkdtempSync(join(tmpdir(), 'veilsig-'));
   try {
     const path = join(folder, 'file');
     for (let mb = 0; mb < FILE_MB; mb++) appendFileSync(path, systemRandom(1e6));
     for (const kind of Object.keys(SOURCES)) {
-      const child = [...process.execArgv, '--expose-gc', process.argv[1], kind, path];
-      const mib = Number(execFileSync(process.execPath, child)) / 2 ** 20;
+      const child = [...process.execArgv, '--expose-gc', process.argv[1]];
+      const env = { ...process.env, BENCH_MEMORY_JOB: JSON.stringify([kind, path]) };
+      const mib = Number(execFileSync(process.execPath, child, { env })) / 2 ** 20;
       console.log(`signing ${FILE_MB} MB from a ${kind} adds ${mib.toFixed(1)} MiB (goal: under ${LIMIT_MIB})`);
-      if (!(mib < LIMIT_MIB)) process.exitCode = 1;
+      if (!(mib < LIMIT_MIB)) status = 1;
     }
   } finally {
     rmSync(folder, { recursive: true });
   }
+  return status;
 }
 
-const [kind, path] = process.argv.slice(2);
-if (kind) process.stdout.write(`${await addedBytes(kind, path)}`);
-else report();
+const job: [kind: string, path: string] | null = JSON.parse(process.env.BENCH_MEMORY_JOB ?? 'null');
+if (job) process.stdout.write(`${await addedBytes(...job)}`);
+else await command(report);

@@ -1,18 +1,12 @@
 // `npm run bench:merge -- --out DIR REPORT...`: puts the runs of several reports into one.
-import { parseArgs } from 'node:util';
-import { command, UsageError, userPath } from '../cli/usage.js';
+import { argumentsOf, command, UsageError, userPath } from '../cli/usage.js';
 import { merge, readReport, writeReport } from '../report/files.js';
 
 const USAGE =
   'Usage: npm run bench:merge -- --out DIR REPORT...\nEach REPORT is a report.json, or a folder that has one.';
 
 await command(() => {
-  const options = { out: { type: 'string' }, help: { type: 'boolean' } } as const;
-  const { values, positionals } = parseArgs({ options, allowPositionals: true });
-  if (values.help) {
-    console.log(USAGE);
-    return 0;
-  }
+  const { values, positionals } = argumentsOf(USAGE, Number.POSITIVE_INFINITY, ['out']);
   if (!values.out || positionals.length === 0) throw new UsageError(USAGE);
   const report = merge(positionals.map((path) => readReport(userPath(path))));
   writeReport(userPath(values.out), report);

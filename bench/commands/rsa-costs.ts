@@ -5,9 +5,11 @@ import { memoryStore } from '../../src/entries/index.js';
 import type { Arithmetic, FixedBase } from '../../src/math/rsa/arithmetic.js';
 import { loadArithmetic } from '../../src/math/rsa/load.js';
 import { equationsOf, LEVELS, populate, RSA_NAMES, schemeOf } from '../cases/rsa-groups.js';
+import { argumentsOf, command, wholeOf } from '../cli/usage.js';
 import { allocatedBy } from '../instruments/allocation.js';
 
-const SETUPS = Number(process.argv[2] ?? 10);
+const USAGE = `Usage: npm run bench:rsa -- [SETUPS]
+Prints the tables, garbage and times of \`issue\` of each RSA-group scheme, and times SETUPS setups (default: 10).`;
 const ISSUES = 30;
 const CONTEXT = { scope: 'poll' };
 
@@ -35,9 +37,9 @@ const collecting = (Z: Arithmetic, bases: FixedBase[]): Arithmetic => ({
 });
 
 const KiB = (bytes: number): string => `${(bytes / 1024).toFixed(0)} KiB`;
-const Z = await loadArithmetic({ backend: 'wasm' });
 
-for (const bits of [2048, 3072] as const) {
+async function printSchemes(bits: 2048 | 3072): Promise<void> {
+  const Z = await loadArithmetic({ backend: 'wasm' });
   for (const name of RSA_NAMES) {
     const on = async (arithmetic: Arithmetic) => schemeOf(await equationsOf(name, LEVELS[name][bits], arithmetic));
     const scheme = await on(Z);
@@ -57,7 +59,9 @@ for (const bits of [2048, 3072] as const) {
     const tables = bases.reduce((sum, base) => sum + base.tableBytes, 0);
     console.log(`${name} ${bits}: tables ${KiB(tables)}; heap per signature ${garbage}; issue ${spread(issues)}`);
   }
+}
 
+async function printSetups(bits: 2048 | 3072, count: number): Promise<void> {
   const scheme = await cstt06({ bits, backend: 'wasm' });
   let [last, longestGap] = [performance.now(), 0];
   const ticker = setInterval(() => {
@@ -65,7 +69,15 @@ for (const bits of [2048, 3072] as const) {
     last = performance.now();
   }, 1);
   const setups: number[] = [];
-  for (let i = 0; i < SETUPS; i++) setups.push(await timed(() => scheme.setup({ store: memoryStore() })));
+  for (let i = 0; i < count; i++) setups.push(await timed(() => scheme.setup({ store: memoryStore() })));
   clearInterval(ticker);
   console.log(`setup ${bits}: ${spread(setups)}; the event loop waited at most ${longestGap.toFixed(0)} ms`);
 }
+
+await command(async () => {
+  const setups = wholeOf('SETUPS', argumentsOf(USAGE, 1).positionals[0], 1, 1000) ?? 10;
+  for (const bits of [2048, 3072] as const) {
+    await printSchemes(bits);
+    await printSetups(bits, setups);
+  }
+});

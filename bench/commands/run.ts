@@ -5,7 +5,7 @@ import { type Drive, drive } from '../cli/drive.js';
 import { HELP, jitsOf, planOf, valuesOf } from '../cli/options.js';
 import { hideEnvironment, redactOutput } from '../cli/secrets.js';
 import { targetsOf } from '../cli/targets.js';
-import { command, numberOf, UsageError, userPath } from '../cli/usage.js';
+import { command, UsageError, userPath, wholeOf } from '../cli/usage.js';
 import { writeReport } from '../report/files.js';
 import { caseText, costsText, heading, summary } from '../report/text.js';
 import { idOf, infoOf, select } from '../suite/plan.js';
@@ -54,6 +54,7 @@ async function main(): Promise<number> {
   if (values.help || values.export !== undefined) return 0;
 
   const [plan, jits, targets] = [planOf(values), jitsOf(values), targetsOf(values)];
+  const port = wholeOf('--port', values.port, 0, 65_535);
   const chosen = select(
     CASES.map(infoOf),
     plan,
@@ -69,7 +70,7 @@ async function main(): Promise<number> {
 
   const out = values.out === undefined ? undefined : userPath(values.out);
   if (out) mkdirSync(out, { recursive: true });
-  const site = new Site(numberOf('port', values.port, 0, 65_535));
+  const site = new Site(port);
   const options = { plan, gc: values.gc, energy: values.energy, site, signal: interruption(), onProgress };
   const runs: Run[] = [];
   try {

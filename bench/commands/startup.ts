@@ -2,10 +2,12 @@
 // or page. In Chromium both libraries are bundled as an app would bundle them, and come from the loopback interface.
 import { buildSync } from 'esbuild';
 import { toText } from '../../src/entries/index.js';
-import { onEachHost, ROOT } from '../built/host.js';
+import { type Host, onEachHost, ROOT } from '../built/host.js';
 import { fixtureOf } from '../cases/pairing-schemes/fixture.js';
+import { argumentsOf, command } from '../cli/usage.js';
 import { quantile } from '../suite/statistics.js';
 
+const USAGE = 'Usage: npm run bench:startup\nTimes `import` to the first signature, in Node and Chromium.';
 const RUNS = 15;
 const SCHEMES = ['hdmr18', 'xsgs', 'ecdaa'] as const;
 
@@ -17,14 +19,8 @@ const bundle = (name: string, contents: string): unknown =>
     ...{ bundle: true, splitting: true, minify: true, format: 'esm' },
   });
 
-bundle('mcl', "export default require('mcl-wasm')");
-const keys = new Map<string, string>();
-for (const name of SCHEMES) {
-  bundle(name, `export * from 'veilsig/${name}'`);
-  keys.set(name, toText(await (await fixtureOf(name, 'bls12-381', 'wasm')).join('member')));
-}
-
-await onEachHost(async ({ name: host, url, run }) => {
+/** `keys` has a member key of each scheme, as text. */
+async function measure({ name: host, url, run }: Host, keys: Map<string, string>): Promise<void> {
   const bundled = (name: string): string => url(`.cache/built/${name}/stdin.js`);
   const signing = (name: string, from: string): string =>
     `const scheme = await (await import('${from}')).${name}();
@@ -55,4 +51,15 @@ await onEachHost(async ({ name: host, url, run }) => {
     const [best, median] = [0, 0.5].map((q) => quantile(times[way], q).toFixed(1));
     console.log(`${host}, ${title}: best ${best} ms, median ${median} ms`);
   }
+}
+
+await command(async () => {
+  argumentsOf(USAGE, 0);
+  bundle('mcl', "export default require('mcl-wasm')");
+  const keys = new Map<string, string>();
+  for (const name of SCHEMES) {
+    bundle(name, `export * from 'veilsig/${name}'`);
+    keys.set(name, toText(await (await fixtureOf(name, 'bls12-381', 'wasm')).join('member')));
+  }
+  await onEachHost((host) => measure(host, keys));
 });

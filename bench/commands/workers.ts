@@ -3,20 +3,23 @@
 import { buildSync } from 'esbuild';
 import { onEachHost, ROOT } from '../built/host.js';
 import type { Gain } from '../built/pool.js';
+import { argumentsOf, command, wholeOf } from '../cli/usage.js';
 
-const [size = 2, rounds = 7] = process.argv.slice(2).map(Number);
-if (![size, rounds].every((value) => Number.isInteger(value) && value > 0)) {
-  console.error('The numbers of workers and of rounds must be whole and positive');
-  process.exit(2);
-}
+const USAGE = `Usage: npm run bench:workers -- [WORKERS [ROUNDS]]
+Compares WORKERS workers (default: 2) with one thread, by the best of ROUNDS rounds (default: 7).`;
 
-buildSync({ absWorkingDir: ROOT, entryPoints: ['bench/built/pool.ts'], outdir: '.cache/built' });
+await command(async () => {
+  const { positionals } = argumentsOf(USAGE, 2);
+  const size = wholeOf('WORKERS', positionals[0], 1, 256) ?? 2;
+  const rounds = wholeOf('ROUNDS', positionals[1], 1, 1000) ?? 7;
+  buildSync({ absWorkingDir: ROOT, entryPoints: ['bench/built/pool.ts'], outdir: '.cache/built' });
 
-await onEachHost(async ({ name, url, run }) => {
-  const gains = await run<Gain[]>(`const { poolGains } = await import('${url('.cache/built/pool.js')}');
+  await onEachHost(async ({ name, url, run }) => {
+    const gains = await run<Gain[]>(`const { poolGains } = await import('${url('.cache/built/pool.js')}');
     return poolGains('${url('dist/browser/entries')}', ${size}, ${rounds});`);
-  for (const { work, aloneMs, pooledMs } of gains) {
-    const times = `${aloneMs.toFixed(1)} ms on one thread, ${pooledMs.toFixed(1)} ms in ${size} workers`;
-    console.log(`${name}, ${work}: ${times}, ${(aloneMs / pooledMs).toFixed(2)}×`);
-  }
+    for (const { work, aloneMs, pooledMs } of gains) {
+      const times = `${aloneMs.toFixed(1)} ms on one thread, ${pooledMs.toFixed(1)} ms in ${size} workers`;
+      console.log(`${name}, ${work}: ${times}, ${(aloneMs / pooledMs).toFixed(2)}×`);
+    }
+  });
 });

@@ -16,7 +16,7 @@ interface TraceEvent {
 
 const isCollection = ({ name }: TraceEvent): boolean => name === 'MinorGC' || name === 'MajorGC';
 
-export const chromiumTrace =
+const chromiumTrace =
   (events: TraceEvent[]): Trace =>
   ({ mark, forced }) => {
     const [start, end] = ['start', 'end'].map((edge) => events.find(({ name }) => name === `${mark} ${edge}`));

@@ -31,7 +31,7 @@ export function labelled(runs: Run[]): Labelled[] {
   });
 }
 
-export const contendersOf = (run: Run, id: string): ContenderResult[] =>
+const contendersOf = (run: Run, id: string): ContenderResult[] =>
   run.cases.find((result) => idOf(result) === id)?.contenders ?? [];
 
 export const idsOf = (runs: Run[], wanted: (result: CaseResult) => boolean = () => true): string[] =>

@@ -25,6 +25,8 @@ export function quantile(values: readonly number[], q: number): number {
   return below + (above - below) * (rank % 1);
 }
 
+export const medianOf = (values: readonly number[]): number => quantile(values, 0.5);
+
 export function statisticsOf(samples: readonly number[], runsPerBatch: number): Statistics {
   const batches = samples.length;
   const mean = sum(samples) / batches;

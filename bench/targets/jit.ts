@@ -7,7 +7,7 @@ export type Jit = (typeof JITS)[number];
 
 export const COMMON_JITS: readonly Jit[] = ['all', 'baseline', 'none'];
 
-export const V8_FLAGS: Partial<Record<Jit, string[]>> = {
+const V8_FLAGS: Partial<Record<Jit, string[]>> = {
   baseline: ['--max-opt=1', '--liftoff-only'],
   none: ['--jitless'],
 };

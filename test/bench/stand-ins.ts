@@ -11,12 +11,7 @@ import { startDriver } from '../../bench/targets/webkit.js';
 import { tempDir } from './support.js';
 
 const HOST = '127.0.0.1';
-export const CHROMIUM_ARGS = [
-  '--headless',
-  '--no-sandbox',
-  '--disable-background-networking',
-  '--disable-dev-shm-usage',
-];
+const CHROMIUM_ARGS = ['--headless', '--no-sandbox', '--disable-background-networking', '--disable-dev-shm-usage'];
 
 export async function listen(server) {
   const sockets = new Set();

@@ -120,3 +120,13 @@ test('a filter that matches nothing is a usage error', async () => {
   const expected = { status: 2, stdout: '', stderr: 'no case matches: see --list\n' };
   expect(await cli('run', ['--filter', 'no such case'])).toEqual(expected);
 });
+
+test.each([
+  ['run', ['--port', '1.5'], /^--port must be a whole number/],
+  ['rsa-costs', ['many'], /^SETUPS must be a whole number/],
+  ['workers', ['2', '0'], /^ROUNDS must be a whole number/],
+  ['startup', ['--quick'], /^Unknown option '--quick'/],
+  ['file-memory', ['big.iso'], /^"big.iso" is one argument too many/],
+])('%s refuses %j before it measures', async (name, args, message) => {
+  expect(await cli(name, args)).toEqual({ status: 2, stdout: '', stderr: expect.stringMatching(message) });
+});

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { end, freePort, printed } from '../../bench/collector/servers.js';
+import { end, printed } from '../../bench/collector/processes.js';
+import { freePort } from '../../bench/collector/servers.js';
 import { copied, run } from './support.js';
 
 const service = {};

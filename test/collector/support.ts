@@ -4,14 +4,17 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { builtProject, ROOT } from '../support/built.js';
 
+let present = false;
+
 /** The path of a file of the demo or its load script, copied as a user would into a project that has the package. */
 export function copied(path) {
-  for (const folder of ['demo/collector', 'bench/collector']) {
+  for (const folder of present ? [] : ['demo/collector', 'bench']) {
     cpSync(join(ROOT, folder), join(builtProject(), folder), {
       recursive: true,
       filter: (file) => !file.endsWith('.json'),
     });
   }
+  present = true;
   return join(builtProject(), path);
 }
 

@@ -67,8 +67,16 @@ function discardingHidden(emit: (progress: Progress) => void, signal: AbortSigna
   };
 }
 
+/** Developer tools give a desktop a phone's user agent, and mostly leave its platform. */
+const posesAsPhone = (): boolean =>
+  /Android|iPhone/.test(navigator.userAgent) && /^(Win|Mac|Linux x86)/.test(navigator.platform);
+
 export function startBench(plan: Plan, { spawn, target = 'page', device, onProgress }: BenchOptions): Bench {
-  const run = newRun(target, plan, { engine: navigator.userAgent, device: device ?? 'unknown' });
+  const run = newRun(target, plan, {
+    engine: navigator.userAgent,
+    device: device ?? 'unknown',
+    emulated: posesAsPhone(),
+  });
   const stop = new AbortController();
   const emit = discardingHidden((progress) => {
     if (progress.type === 'started') run.environment = progress.environment;

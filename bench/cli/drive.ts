@@ -106,7 +106,8 @@ class Driver {
   }
 
   #time(session: Session): Promise<void> {
-    const { engine, device, flags } = session;
+    const { engine, device, flags, emulated } = session;
+    if (emulated) this.run.emulated = true;
     return this.#pass(session, this.run.plan, (progress) => {
       if (progress.type === 'result') this.run.cases.push(progress.result);
       if (progress.type !== 'started') return;

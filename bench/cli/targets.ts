@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { devices as profiles } from 'playwright-core';
 import { chromium, chromiumWide, emulatedPhone, firefox } from '../targets/browsers.js';
-import { type Device, FARMS } from '../targets/farms.js';
+import { asksForEmulation, type Device, FARMS } from '../targets/farms.js';
 import { node } from '../targets/node.js';
 import { adbTarget, type Delivery, remoteTarget } from '../targets/remote.js';
 import type { Target } from '../targets/target.js';
@@ -73,7 +73,14 @@ function deviceTarget(name: string, listed: Device, values: Values): Target {
   }
   const device = spec.device && [spec.device, spec.osVersion].join(' ').trim();
   const overPlaywright = ['browserstack', 'lambdatest', 'playwright'].includes(spec.farm);
-  const remote = { name, device, playwright: spec.playwright, connection, ...deliveryOf(values) };
+  const remote = {
+    name,
+    device,
+    emulated: asksForEmulation(spec),
+    playwright: spec.playwright,
+    connection,
+    ...deliveryOf(values),
+  };
   return remoteTarget(remote, overPlaywright && spec.platform === 'android');
 }
 

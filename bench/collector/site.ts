@@ -17,7 +17,7 @@ export async function onSite<T>(kind: StoreKind, work: (site: Site) => Promise<T
   const server = kind === 'memory' ? undefined : await startServer(kind);
   const folder = mkdtempSync(join(tmpdir(), 'veilsig-keys-'));
   const started: Promise<Service>[] = [];
-  const shared = { store: server?.url ?? 'memory', keys: join(folder, 'keys') };
+  const shared = server && { store: server.url, keys: join(folder, 'keys') };
   try {
     return await work({
       server,

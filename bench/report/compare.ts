@@ -88,7 +88,7 @@ export function compare(before: Report, after: Report, tolerance: number): Compa
   return comparison;
 }
 
-const escaped = (text: string): string => text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>|&~]/g, '\\$&');
+const escaped = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, ' ').replace(/[\\`*_[\]<>|&~]/g, '\\$&');
 const percent = (fraction: number): string => `${(100 * fraction).toFixed(0)}%`;
 
 const table = (changes: Change[]): string =>

@@ -58,7 +58,7 @@ export interface Run {
   /** With its version. */
   engine: string;
   device: string;
-  /** A desktop browser that poses as a phone. */
+  /** An emulator, a simulator, or a desktop browser that poses as a phone. */
   emulated: boolean;
   jit: string;
   flags: string[];

@@ -156,6 +156,10 @@ const anyEndpoint =
     capabilities: spec.capabilities,
   });
 
+/** Whether a device is asked for in one of the ways that farms, Appium and ChromeDriver have for an unreal one. */
+export const asksForEmulation = ({ device, capabilities }: Device): boolean =>
+  /emulator|simulator|mobileEmulation|appium:avd"|realMobile":"?false/i.test(JSON.stringify([device, capabilities]));
+
 type Farm = 'browserstack' | 'lambdatest' | 'saucelabs' | 'aws' | 'webdriver' | 'playwright' | 'cdp';
 
 export const FARMS: Record<Farm, (spec: Device, access: Access) => Connection> = {

@@ -31,6 +31,7 @@ export interface Delivery {
 export interface Remote extends Delivery {
   name: string;
   device?: string;
+  emulated?: boolean;
   /** The package to load, for a farm that needs another version. */
   playwright?: string;
   /** Called at launch, so that missing credentials fail this target alone. */
@@ -77,8 +78,10 @@ async function openAndroid(
   await device.shell('am force-stop com.android.chrome');
   const context = await device.launchBrowser({ args: chromiumArgs(flags) });
   launch.defer(() => context.close());
-  const meter = batteryMeter((command) => device.shell(command));
-  return { ...(await openPage(context, delivery, launch, status)), device: device.model(), flags, meter };
+  // A farm may refuse the question. An emulator's battery is made up.
+  const emulated = `${await device.shell('getprop ro.kernel.qemu').catch(() => '')}`.trim() === '1';
+  const meter = emulated ? undefined : batteryMeter((command) => device.shell(command));
+  return { ...(await openPage(context, delivery, launch, status)), device: device.model(), emulated, flags, meter };
 }
 
 async function openWebDriver(remote: Remote, connection: Connection, launch: Launch): Promise<Session> {
@@ -91,7 +94,10 @@ async function openWebDriver(remote: Remote, connection: Connection, launch: Lau
   await driver.goto(url);
   const device =
     remote.device ?? String(driver.capabilities.deviceName ?? driver.capabilities.platformName ?? 'unknown');
-  return { engine: engineOf(driver), device, flags: [], run: pageRunner(driver.evaluate, launch.timeoutMs) };
+  const emulated = /emulator|simulator/i.test(
+    `${driver.capabilities.deviceName} ${driver.capabilities['appium:deviceName']}`,
+  );
+  return { engine: engineOf(driver), device, emulated, flags: [], run: pageRunner(driver.evaluate, launch.timeoutMs) };
 }
 
 async function openRemote(remote: Remote, launch: Launch): Promise<Session> {
@@ -117,6 +123,7 @@ async function openRemote(remote: Remote, launch: Launch): Promise<Session> {
 /** Only Android takes flags from afar. Whether a farm passed them on, the probe tells. */
 export const remoteTarget = (remote: Remote, takesFlags = false): Target => ({
   name: remote.name,
+  emulated: remote.emulated,
   jits: takesFlags ? COMMON_JITS : ['all'],
   open: (launch) => openRemote(remote, launch),
 });

@@ -36,6 +36,8 @@ export interface Meter {
 export interface Session {
   engine?: string;
   device: string;
+  /** Whether the device turned out to be no real one. */
+  emulated?: boolean;
   flags: string[];
   run(plan: Plan, listen: Listener, signal: AbortSignal): Promise<void>;
   /** Ends the trace, and perhaps the browser. */

@@ -10,7 +10,7 @@ const TRIES = 6;
 
 export type Refusal = Error & { status?: number; code?: string };
 
-/** A GET, or with a body a POST. Every route is safe to repeat, so it tries again after a 503 or a lost connection. */
+/** A GET, or with a body a POST. Every route is safe to repeat, so it tries again after a 5xx or a lost connection. */
 export async function call<Answer = Record<string, string>>(
   url: string,
   body?: object,
@@ -21,11 +21,12 @@ export async function call<Answer = Record<string, string>>(
     try {
       const request = body && { method: 'POST', body: JSON.stringify(body) };
       const response = await fetch(url, { ...request, headers, signal: AbortSignal.timeout(30_000) });
-      const answer = await response.json();
-      if (response.ok) return answer;
-      throw Object.assign(new Error(answer.message), { status: response.status, code: answer.code });
+      if (response.ok) return await response.json();
+      // A proxy's refusal is not JSON.
+      const { code, message = `${url} answered ${response.status}` } = await response.json().catch(() => ({}));
+      throw Object.assign(new Error(message), { status: response.status, code });
     } catch (error) {
-      if (((error as Refusal).status ?? 503) !== 503 || tries === TRIES) throw error;
+      if (((error as Refusal).status ?? 500) < 500 || tries === TRIES) throw error;
       await new Promise((resolve) => setTimeout(resolve, 100 * 2 ** tries * (0.5 + Math.random())));
     }
   }

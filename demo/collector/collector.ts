@@ -106,7 +106,7 @@ export async function createCollector(settings: Settings): Promise<FastifyInstan
           yield `${JSON.stringify({ id: key.slice(prefix.length), ...parse(value) })}\n`;
         }
       }
-      return reply.send(Readable.from(lines(`collector/${story}/`)));
+      return reply.type('application/x-ndjson').send(Readable.from(lines(`collector/${story}/`)));
     });
 
     app.get<{ Params: { id: string } }>(`/${story}/messages/:id`, { onRequest }, ({ params }) =>

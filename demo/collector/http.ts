@@ -35,6 +35,12 @@ export const requireToken =
     return reply.code(401).header('www-authenticate', 'Bearer').send({ code: 'token', message: 'this needs a token' });
   };
 
+/** Fastify's own codes are no part of this API. */
+function codeOf({ code }: { code?: string }, status: number): string {
+  if (code && !code.startsWith('FST_')) return code;
+  return status === 413 ? 'too-large' : 'invalid-argument';
+}
+
 /** It logs no requests: an address and a time would undo what the signature hides. */
 export function createApp(): FastifyInstance {
   const app = Fastify({
@@ -44,9 +50,12 @@ export function createApp(): FastifyInstance {
     ajv: { customOptions: { coerceTypes: false } },
   });
   let lastLogged = 0;
+  app.setNotFoundHandler((_request, reply) =>
+    reply.code(404).send({ code: 'unknown-route', message: 'there is no such route' }),
+  );
   return app.setErrorHandler<FastifyError | VeilsigError>((error, _request, reply) => {
     const status = error instanceof VeilsigError ? (STATUS[error.code] ?? 400) : (error.statusCode ?? 503);
-    if (status < 500) return reply.code(status).send({ code: error.code, message: error.message });
+    if (status < 500) return reply.code(status).send({ code: codeOf(error, status), message: error.message });
     // The cause may name the store's host, so it goes to the operator alone, at most once a second.
     if (Date.now() - lastLogged > 1000) {
       lastLogged = Date.now();

@@ -2,13 +2,14 @@ import { randomBytes } from 'node:crypto';
 import { parseArgs } from 'node:util';
 import type { FastifyInstance } from 'fastify';
 import { createPool } from 'veilsig/workers';
+import { whole } from './arguments.js';
 import { createAuthority } from './authority.js';
 import { createCollector } from './collector.js';
-import { openKeys, openStore } from './setup.js';
+import { keysIn, openKeys, openStore } from './setup.js';
 
 const USAGE = `npm run collector -- [options]
   --store URL           memory (the default), redis://… or postgres://…
-  --keys FOLDER         where a durable store's keys are, made on the first start (collector-keys)
+  --keys FOLDER         where a durable store's keys are, made on a collector's first start (collector-keys)
   --role ROLE           both (the default), collector or authority
   --host ADDRESS        127.0.0.1
   --port N              of the collector (8080)
@@ -30,7 +31,7 @@ async function main(): Promise<void> {
   const { values } = parseArgs({
     options: {
       store: text('memory'),
-      keys: text('collector-keys'),
+      keys: text(),
       role: text('both'),
       host: text('127.0.0.1'),
       port: text('8080'),
@@ -44,26 +45,28 @@ async function main(): Promise<void> {
   });
   if (values.help) return console.log(USAGE);
 
-  function whole(name: keyof typeof values, least: number, most: number): number {
-    const value = /^\d+$/.test(`${values[name]}`) ? Number(values[name]) : Number.NaN;
-    if (value >= least && value <= most) return value;
-    throw new Error(`--${name} must be a whole number from ${least} to ${most}`);
-  }
-  const [port, authorityPort] = [whole('port', 0, 65535), whole('authority-port', 0, 65535)];
+  const [port, authorityPort] = [
+    whole('port', values.port, 0, 65535),
+    whole('authority-port', values['authority-port'], 0, 65535),
+  ];
   const limits = {
-    limit: whole('limit', 1, 1_000_000),
-    keepDays: whole('keep-days', 2, 36_500),
-    mostWaiting: whole('queue', 1, 100_000),
+    limit: whole('limit', values.limit, 1, 1_000_000),
+    keepDays: whole('keep-days', values['keep-days'], 2, 36_500),
+    mostWaiting: whole('queue', values.queue, 1, 100_000),
   };
-  const size = values.workers === undefined ? undefined : whole('workers', 1, 256);
+  const size = values.workers === undefined ? undefined : whole('workers', values.workers, 1, 256);
   const { role, host } = values;
   const durable = values.store !== 'memory';
   if (!['both', 'collector', 'authority'].includes(role))
     throw new Error('--role must be both, collector or authority');
   if (role === 'authority' && !durable) throw new Error("an authority on its own needs the collector's --store");
+  if (values.keys !== undefined && !durable) throw new Error('--keys needs a --store that outlasts the process');
+  if (!host) throw new Error('--host must not be empty');
+  const folder = values.keys ?? 'collector-keys';
 
   const store = await openStore(values.store);
-  const key = await openKeys(store, durable ? values.keys : undefined);
+  // An authority with a mistyped folder must not found new groups.
+  const key = role === 'authority' ? keysIn(folder) : await openKeys(store, durable ? folder : undefined);
   const apps: [name: string, app: FastifyInstance, port: number][] = [];
   if (role !== 'collector') {
     apps.push(['authority', await createAuthority(key('opener'), store, tokenIn('AUTHORITY_TOKEN')), authorityPort]);

@@ -1,6 +1,6 @@
 // Where the service finds its store and its keys.
-import { existsSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { memoryStore, type Store, toText } from 'veilsig';
 import { ecdaa } from 'veilsig/ecdaa';
 import { postgresStore, redisStore } from 'veilsig/stores';
@@ -35,24 +35,35 @@ async function makeKeys(store: Store): Promise<Record<KeyName, string>> {
   return { meters: toText(meters.issuerKey), reports: toText(reports.issuerKey), opener: toText(openerKey) };
 }
 
+/** All the keys appear at once, or none. Nothing is written to the store until the disk is known to take them. */
+async function writeKeys(store: Store, folder: string): Promise<void> {
+  mkdirSync(dirname(resolve(folder)), { recursive: true });
+  const draft = mkdtempSync(`${resolve(folder)}-`);
+  try {
+    for (const [name, key] of Object.entries(await makeKeys(store))) {
+      writeFileSync(join(draft, `${name}.key`), key, { mode: 0o600, flush: true });
+    }
+    renameSync(draft, folder);
+  } catch (error) {
+    rmSync(draft, { recursive: true });
+    if (!existsSync(folder)) throw error; // otherwise another process came first, and its keys count
+  }
+}
+
+export const keysIn =
+  (folder: string): Keys =>
+  (name) => {
+    const file = join(folder, `${name}.key`);
+    if (!existsSync(file)) throw new Error(`${file} is missing. A collector makes keys if their folder does not exist`);
+    return readFileSync(file, 'utf8');
+  };
+
 /** The keys in a folder, which is made if it is absent. Without a folder they last as long as the process. */
 export async function openKeys(store: Store, folder: string | undefined): Promise<Keys> {
   if (folder === undefined) {
     const keys = await makeKeys(store);
     return (name) => keys[name];
   }
-  if (!existsSync(folder)) {
-    const keys = await makeKeys(store);
-    const draft = mkdtempSync(`${resolve(folder)}-`);
-    for (const [name, key] of Object.entries(keys)) {
-      writeFileSync(join(draft, `${name}.key`), key, { mode: 0o600, flush: true });
-    }
-    try {
-      renameSync(draft, folder);
-    } catch (error) {
-      rmSync(draft, { recursive: true });
-      if (!existsSync(folder)) throw error; // otherwise another process came first, and its keys count
-    }
-  }
-  return (name) => readFileSync(join(folder, `${name}.key`), 'utf8');
+  if (!existsSync(folder)) await writeKeys(store, folder);
+  return keysIn(folder);
 }

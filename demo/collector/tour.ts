@@ -1,17 +1,28 @@
-// Plays both stories against a running collector and authority: npm run collector:tour -- [--collector URL] …
+// Plays both stories against a running collector and authority.
 import { randomUUID } from 'node:crypto';
 import { parseArgs } from 'node:util';
+import { address, whole } from './arguments.js';
 import { call, createMember, join, type Refusal } from './client.js';
 import type { Story } from './rule.js';
 
+const USAGE = `npm run collector:tour -- [options]
+  --collector URL    http://127.0.0.1:8080
+  --authority URL    http://127.0.0.1:8081
+  --limit N          the collector's --limit (5)
+COLLECTOR_TOKEN and AUTHORITY_TOKEN must be those of the services.`;
+
 async function main(): Promise<void> {
-  const { collector, authority, limit } = parseArgs({
+  const { values } = parseArgs({
     options: {
       collector: { type: 'string', default: 'http://127.0.0.1:8080' },
       authority: { type: 'string', default: 'http://127.0.0.1:8081' },
       limit: { type: 'string', default: '5' },
+      help: { type: 'boolean' },
     },
-  }).values;
+  });
+  if (values.help) return console.log(USAGE);
+  const [collector, authority] = [address('collector', values.collector), address('authority', values.authority)];
+  const limit = whole('limit', values.limit, 1, 1_000_000);
   const { COLLECTOR_TOKEN, AUTHORITY_TOKEN } = process.env;
   if (!COLLECTOR_TOKEN || !AUTHORITY_TOKEN)
     throw new Error('first paste the two export lines that the collector printed');
@@ -24,7 +35,7 @@ async function main(): Promise<void> {
 
   async function enrol(story: Story, name: string) {
     const { invitation } = await operator(`/${story}/invitations`, { name: `${name}-${randomUUID().slice(0, 8)}` });
-    return createMember(collector, story, await join(collector, story, invitation), { limit: Number(limit) });
+    return createMember(collector, story, await join(collector, story, invitation), { limit });
   }
 
   console.log('Meters');
@@ -40,7 +51,7 @@ async function main(): Promise<void> {
 
   console.log('Reports');
   const [alice, bob, troll] = await Promise.all(['alice', 'bob', 'troll'].map((who) => enrol('reports', who)));
-  for (let i = 1; i <= Number(limit) + 1; i++) await show(`report ${i}`, alice.send(`Pothole number ${i}`));
+  for (let i = 1; i <= limit + 1; i++) await show(`report ${i}`, alice.send(`Pothole number ${i}`));
   await show('report 1 again', alice.send('Pothole number 1'));
   await operator('/reports/revocations', { id: await troll.send('Abuse') });
   await show('the author of an abusive report, once banned', troll.send('Abuse'));

@@ -36,7 +36,12 @@ test('BrowserStack, Android: flags, the status and the release', async () => {
   const where = ['--target', 'browserstack-galaxy-s23', '--endpoint', farm.endpoint];
   const run = await bench([...where, ...FIELD, '--backend', 'js', '--jit', 'none']);
   expect(run.error).toBeUndefined();
-  expect(run).toMatchObject({ device: 'Mock phone', flags: ['--jitless'], environment: { wasm: null } });
+  expect(run).toMatchObject({
+    device: 'Mock phone',
+    emulated: false,
+    flags: ['--jitless'],
+    environment: { wasm: null },
+  });
   expect(farm.query('caps')).toMatchObject({
     deviceName: 'Samsung Galaxy S23',
     'browserstack.username': 'ada',
@@ -156,6 +161,15 @@ test('Android over adb: the energy of a battery that drains faster under load', 
   expect(run.error).toBeUndefined();
   expect(named(run, 'wasm').joules.value / ((3 * busyMs) / 1000 / units)).toBeCloseTo(1, 0);
   expect((await bench(['--target', 'android:other', ...ONCE])).error).toBe('choose one device of adb: android:mock');
+});
+
+test("Android's emulator is labelled, and its battery is not read", async () => {
+  const adb = await mockAdb(undefined, { 'getprop ro.kernel.qemu': '1\n' });
+  vi.stubEnv('ANDROID_ADB_SERVER_ADDRESS', adb.host);
+  vi.stubEnv('ANDROID_ADB_SERVER_PORT', `${adb.port}`);
+  const run = await bench(['--target', 'android', ...FIELD, '--backend', 'wasm', '--energy']);
+  expect(run.emulated).toBe(true);
+  expect(named(run, 'wasm').joules).toEqual({ value: null, reason: 'this target has no energy counter' });
 });
 
 const afterFirstCase = (act) => (_run, progress) => progress.type === 'result' && act();

@@ -83,7 +83,7 @@ export async function playwrightServer() {
 }
 
 /** An adb server with one phone. `battery` gives the output of `dumpsys battery`. */
-export async function mockAdb(battery = () => '') {
+export async function mockAdb(battery = () => '', answers = {}) {
   const dir = tempDir();
   const commands = [];
   let [chrome, flags] = [undefined, []];
@@ -100,7 +100,7 @@ export async function mockAdb(battery = () => '') {
     if (command.startsWith('am force-stop')) await (await chrome)?.kill();
     if (command.startsWith('am start')) chrome = debuggable(dir, flags);
     await chrome;
-    return { 'getprop ro.product.model': 'Mock phone\n', 'dumpsys battery': battery() }[command] ?? '';
+    return { 'getprop ro.product.model': 'Mock phone\n', 'dumpsys battery': battery(), ...answers }[command] ?? '';
   }
   async function answer(socket) {
     const request = `${await once(socket, 'data')}`.slice(4);

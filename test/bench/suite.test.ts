@@ -130,3 +130,13 @@ test.each([
 ])('%s refuses %j before it measures', async (name, args, message) => {
   expect(await cli(name, args)).toEqual({ status: 2, stdout: '', stderr: expect.stringMatching(message) });
 });
+
+test.each([
+  ['saucelabs-iphone', {}, false],
+  ['saucelabs-iphone', { 'appium:deviceName': 'iPhone Simulator' }, true],
+  ['lambdatest-iphone-16', { 'LT:Options': { isRealMobile: false } }, true],
+  ['webdriver', { 'goog:chromeOptions': { mobileEmulation: {} } }, true],
+])('%s with %j is emulation: %s', (target, capabilities, emulated) => {
+  const values = valuesOf(['--target', target, '--capabilities', JSON.stringify(capabilities)]);
+  expect(targetsOf(values)).toMatchObject([{ emulated }]);
+});

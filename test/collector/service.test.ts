@@ -1,7 +1,11 @@
 import { spawn } from 'node:child_process';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { end, printed } from '../../bench/collector/processes.js';
 import { freePort } from '../../bench/collector/servers.js';
+import { describeServer, startServer } from '../support/servers.js';
 import { copied, run } from './support.js';
 
 const service = {};
@@ -83,6 +87,25 @@ test.each(['meters', 'reports'])(
   },
 );
 
+test("every refusal has one of the service's own codes, and the export is not a page", async () => {
+  const route = `${service.url}/meters/messages`;
+  const refusals = [ask(route, '{'), ask(route, {}), ask(route, { day: 'x'.repeat(66_000) }), ask(`${route}-x`)];
+  expect((await Promise.all(refusals)).map(({ code }) => code).join(' ')).toBe(
+    'invalid-argument invalid-argument too-large unknown-route',
+  );
+  const exported = await fetch(route, { headers: { authorization: `Bearer ${service.tokens.COLLECTOR_TOKEN}` } });
+  expect(exported.headers.get('content-type')).toBe('application/x-ndjson');
+});
+
+test("a member tries again after a proxy's 502, and not after its 413", async () => {
+  const statuses = [502, 413, 200];
+  const proxy = createServer((_, response) => response.writeHead(statuses.shift()).end('<h1>No</h1>'));
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => proxy.close().closeAllConnections());
+  await expect(service.client.call(`http://127.0.0.1:${proxy.address().port}`)).rejects.toMatchObject({ status: 413 });
+  expect(statuses).toEqual([200]);
+});
+
 test('a member who takes a higher limit gets 429 beyond the real one', async () => {
   const member = await enrol('reports', 'greedy', 3);
   const statuses = [];
@@ -104,10 +127,28 @@ test('a burst beyond the queue is shed with 503, and what was shed can be sent a
 test('a wrong option or an absent store ends the start with one line', async () => {
   const cases = [
     [['--keep-days', '1'], /--keep-days must be/],
+    [['--keys', 'mine'], /--keys needs a --store/],
     [['--store', `redis://127.0.0.1:${await freePort()}`], /ECONNREFUSED/],
   ];
   for (const [args, reason] of cases) {
     const { code, stderr } = await run('demo/collector/main.ts', args).catch((error) => error);
     expect([code, stderr.trim().split('\n')]).toEqual([1, [expect.stringMatching(reason)]]);
   }
+});
+
+test('the tour refuses an address that is no URL', async () => {
+  const { stderr } = await run('demo/collector/tour.ts', ['--collector', '8080']).catch((error) => error);
+  expect(stderr).toMatch(/^tour: --collector must be a URL/);
+});
+
+describeServer('redis', 'on a durable store', () => {
+  test('an authority that finds no key makes none', async () => {
+    const server = await startServer('redis');
+    onTestFinished(() => server.close());
+    const folder = copied('mistyped');
+    const args = ['--store', server.url, '--role', 'authority', '--authority-port', '0', '--keys', folder];
+    const { stderr } = await run('demo/collector/main.ts', args).catch((error) => error);
+    expect(stderr).toMatch(/opener\.key is missing/);
+    expect(existsSync(folder)).toBe(false);
+  });
 });

@@ -155,7 +155,7 @@ describe.each([
         you.press('Download report.json'),
       ]);
     const [run] = readReport(path).runs;
-    expect(run).toMatchObject({ device: profile, error: 'cancelled' });
+    expect(run).toMatchObject({ device: profile, emulated: profile === 'android', error: 'cancelled' });
     expect(run.cases[0].contenders.map(({ name }) => name)).toEqual(expect.arrayContaining(['wasm', 'js']));
   });
 });

@@ -57,3 +57,5 @@ await command(async () => {
     console.log(`${name} on ${kind} (${Math.round((Date.now() - began) / 1000)} s)\n${found.replace(/^/gm, '  ')}`);
   }
 });
+// The workers and connections of a failed part must not keep the process alive.
+process.stdout.write('', () => process.exit());

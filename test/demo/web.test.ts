@@ -11,6 +11,7 @@ import { serveFolder } from '../../bench/built/serve.js';
 import { readReport } from '../../bench/report/files.js';
 import { banner } from '../../demo/web/banner.js';
 import { SCHEMES } from '../../demo/web/group/schemes.js';
+import frozen from '../frozen/web-demo.json' with { type: 'json' };
 import { INSECURE_HOST, launchBrowser } from '../support/browser.js';
 import { ROOT } from '../support/built.js';
 import { visit } from './visitor.js';
@@ -235,6 +236,48 @@ describe("an iPhone's screen in Chromium, on the server of `npm run demo`", () =
     expect(await you.field('Scheme').inputValue()).toBe('hdmr18');
     expect(await you.read(KNOWLEDGE)).toContain('Sign a message');
   });
+});
+
+/** Runs in the page. The sample has `{ base64 }` for bytes. */
+async function restore(json) {
+  const revive = (_, value) => (value?.base64 ? Uint8Array.from(atob(value.base64), (c) => c.charCodeAt(0)) : value);
+  const database = await new Promise((resolve) => {
+    indexedDB.open('veilsig-demo-1').onsuccess = ({ target }) => resolve(target.result);
+  });
+  const transaction = database.transaction('state', 'readwrite');
+  for (const [key, value] of Object.entries(JSON.parse(json, revive))) transaction.objectStore('state').put(value, key);
+  await new Promise((resolve) => transaction.addEventListener('complete', resolve));
+}
+
+test('a visitor goes on from what the first release kept', async () => {
+  const you = await visit(browsers.chromium, plainUrl());
+  await you.page.evaluate(restore, JSON.stringify(frozen));
+  await you.reload();
+  expect(await you.field('Message').inputValue()).toBe('Kept from the first release');
+  await you.press('Unmask the signer');
+  expect(await you.read('Open')).toMatch(/Ada signed it .* accepts/);
+  await you.press('Revoke Ada');
+  expect(await you.read(KNOWLEDGE)).toContain('Refused revoked');
+
+  await you.open('Blind tokens');
+  await you.press('Spend again');
+  expect(await you.read('Spend it, then try again')).toContain('Refused duplicate');
+  await you.press('Spend');
+  expect(await you.read('Spend it, then try again')).toContain('Accepted');
+
+  await you.open('Files');
+  const file = { name: 'abc.txt', mimeType: 'text/plain', buffer: Buffer.from('abc') };
+  await you.page.locator('[type=file]').setInputFiles(file);
+  for (const scheme of ['bls', 'ps06']) {
+    await you.field('Scheme').selectOption(scheme);
+    await you.press('Verify the file');
+    expect(await you.read('Verify it')).toContain('Valid abc.txt');
+  }
+
+  await you.open('Benchmark');
+  expect(await you.read('WebAssembly against JavaScript')).toContain('bls sign 0.1 ms 0.9 ms 9×');
+  expect(you.errors()).toEqual([]);
+  await you.leave();
 });
 
 test('once loaded from a secure origin, it works with the server gone', async () => {

@@ -44,6 +44,16 @@ describeServer('postgres', 'on a PostgreSQL server', () => {
     expect(await rows()).toBe(0);
   });
 
+  test('it opens the stored layout', async () => {
+    await connect().query(`CREATE SCHEMA frozen;
+      CREATE TABLE frozen.veilsig_store (key bytea PRIMARY KEY, value bytea NOT NULL, expires timestamptz);
+      INSERT INTO frozen.veilsig_store VALUES
+        ('\\x6bc3a9', '\\x01', NULL), ('later', '\\x01', '2999-01-01'), ('expired', '\\x01', '2001-01-01')`);
+    const store = open({ options: '-c search_path=frozen' });
+    expect(await Promise.all(['ké', 'later', 'expired'].map((key) => store.get(key)))).toEqual([ONE, ONE, undefined]);
+    expect([await store.add('ké', ONE), await store.add('expired', ONE)]).toEqual([false, true]);
+  });
+
   test('a single client works, under a role that may not create tables', async () => {
     await open().get('any');
     await connect().query('CREATE ROLE narrow LOGIN; GRANT SELECT, INSERT, UPDATE, DELETE ON veilsig_store TO narrow');

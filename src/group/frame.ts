@@ -1,4 +1,4 @@
-import { type Bytes, concat, equalBytes, toHex } from '../core/bytes.js';
+import { type Bytes, concat, EMPTY, equalBytes, toHex } from '../core/bytes.js';
 import { Reader, rest, u32 } from '../core/codec.js';
 import { fail } from '../core/errors.js';
 import { hashItems } from '../core/hash.js';
@@ -18,7 +18,7 @@ export interface Member {
   readonly key: unknown;
 }
 
-export function expectEntries(packed: Uint8Array, size: number | undefined, limit: number, what: string): void {
+function expectEntries(packed: Uint8Array, size: number | undefined, limit: number, what: string): void {
   if (packed.length === 0) return;
   if (size === undefined || packed.length % size !== 0) fail('malformed', `the ${what} does not fit this scheme`);
   if (packed.length / size > limit) {
@@ -41,10 +41,15 @@ export class Frame {
     return this.#groups.obtain(name, () => this.#decodeGroup(gpk.slice(), epoch, state.slice()));
   }
 
+  /** The group's key in epoch 0. */
+  origin(gpk: Uint8Array): Gpk {
+    return this.group({ gpk, epoch: 0, state: EMPTY });
+  }
+
   #decodeGroup(gpk: Uint8Array, epoch: number, state: Uint8Array): Gpk {
     if (epoch === 0 && state.length === 0) return this.scheme.origin(gpk);
     if (epoch === 0 || !this.scheme.epoch) fail('malformed', `the key's state does not fit its epoch, ${epoch}`);
-    return this.scheme.epoch(this.group({ gpk, epoch: 0, state: state.subarray(0, 0) }), epoch, state);
+    return this.scheme.epoch(this.origin(gpk), epoch, state);
   }
 
   expectLists({ view, tokens }: Current): void {
@@ -61,7 +66,7 @@ export class Frame {
 
   member(memberKey: unknown): Member {
     const { view, key } = MemberKey.decode(this.wire.readKey('member-key', memberKey));
-    this.expectLists({ view, tokens: key.subarray(0, 0) });
+    this.expectLists({ view, tokens: EMPTY });
     const group = this.group(view);
     return { view, group, key: this.scheme.keyLayout(group).decode(key) };
   }

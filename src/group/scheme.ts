@@ -16,6 +16,8 @@ type Later<T> = T | Promise<T>;
 export interface Gpk {
   /** The hash of the key of epoch 0, which names the group. */
   readonly gid0: Uint8Array;
+  /** In a scheme with `ownOpenerKey`, the `key` that `setup` was given. The opener checks that it is theirs. */
+  readonly openerKey?: Uint8Array;
 }
 
 /** What a join proof is bound to. */

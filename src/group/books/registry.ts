@@ -5,7 +5,7 @@ import { attempt, fail } from '../../core/errors.js';
 import type { Suite } from '../../core/suite.js';
 import { fieldsOf } from '../../core/wire.js';
 import type { ReadableStore, Store } from '../../stores/store.js';
-import { HASH } from '../formats.js';
+import { BOOKS_ID_SIZE, HASH } from '../formats.js';
 import { Log, Revision } from './log.js';
 import { Shelf, sealRecord, unsealRecord } from './shelf.js';
 
@@ -21,6 +21,9 @@ export interface Registry<S extends ReadableStore = Store> {
 }
 
 const ADVICE = 'pass the store that setup was given';
+
+/** The name of a group's books, from what identifies the group. */
+export const booksOf = ({ Hb }: Suite, named: Uint8Array): Uint8Array => Hb('books', named).subarray(0, BOOKS_ID_SIZE);
 
 const prefixOf = (books: Uint8Array): string => `${toHex(books)}/registry/`;
 

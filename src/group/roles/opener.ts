@@ -11,7 +11,7 @@ import { Scanner } from '../books/scanner.js';
 import { OpenerKey, OpeningProof } from '../formats.js';
 import type { Frame } from '../frame.js';
 import type { Gpk, Opening } from '../scheme.js';
-import { agreedSeal } from './setup.js';
+import { agreedSeal, expectOpenerOf } from './opener-key.js';
 import { authentic } from './verifier.js';
 
 type AnyOpening = Opening<Gpk, unknown>;
@@ -32,6 +32,7 @@ export function createOpener(
   const opened = lazily(async () => {
     const sealFor = (exchange: Uint8Array): Uint8Array => (own ? agreedSeal(own.kit, access, exchange) : access);
     const registry = await openRegistry(scheme.kit, store, books, sealFor);
+    if (own) expectOpenerOf(frame.origin(registry.gpk), own, books, access);
     return { ...registry, scanner: new Scanner(registry.entries) };
   });
 

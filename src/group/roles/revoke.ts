@@ -33,7 +33,7 @@ async function shutOut(books: Books, members: Uint8Array[], method: RevocationMe
 }
 
 function byName(frame: Frame, gpk: Uint8Array, target: Partial<ByName>): Plan {
-  const methods = frame.scheme.revocation.methods(frame.group({ gpk, epoch: 0, state: EMPTY }));
+  const methods = frame.scheme.revocation.methods(frame.origin(gpk));
   if (methods.length === 0) fail('invalid-argument', `${frame.wire.scheme} cannot revoke by name: pass { leakedKey }`);
   const method = choiceOf(target.method, methods, 'in this group, the revocation method');
   // One call must not put the remaining members further behind than one `updateKey` can take them.

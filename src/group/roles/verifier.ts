@@ -29,7 +29,7 @@ export function fieldsIn(frame: Frame, epoch: number, value: unknown): Uint8Arra
 }
 
 /** The group's list and the verifier's own leaked keys, as a test on signatures. */
-export function revocationTest(
+function revocationTest(
   frame: Frame,
   { view, tokens }: Current,
   leakedKeys: Iterable<unknown> = [],

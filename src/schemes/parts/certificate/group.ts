@@ -14,6 +14,7 @@ export type Bases<Name extends string> = Readonly<Record<Name | 'G', G1Point>>;
 export interface Group<Name extends string> {
   readonly gid0: Uint8Array;
   readonly gid: Uint8Array;
+  readonly openerKey: Uint8Array;
   readonly bases: Bases<Name>;
   readonly W: G2Point;
   readonly N: G2Point;
@@ -87,7 +88,7 @@ export function groupKeys<Name extends string>(kit: PairingKit, shape: Shape<Nam
       const { W, openerKey } = gpkLayout.decode(gpk);
       const bases = shape.bases(openerKey);
       const gid = gidOf(0, bases, W);
-      return { gid0: gid, gid, bases, W: kit.prepared(W), N: P2 };
+      return { gid0: gid, gid, openerKey, bases, W: kit.prepared(W), N: P2 };
     },
 
     // The state check: e(Z, N~) = e(Z₀, P2) for each moving base Z, merged with weights.

@@ -45,6 +45,7 @@ export async function loadHybridKit(scheme: SchemeName, given?: RsaOptions): Pro
 }
 
 export interface HybridGroup extends Accumulated {
+  readonly openerKey: Uint8Array;
   readonly g: FixedBase;
   readonly h: FixedBase;
   /** The opener's key, and a second one whose secret nobody keeps. */
@@ -69,7 +70,7 @@ export function hybrid(kit: HybridKit) {
     kit.interval(Math.max(lr, lE + s) + 1),
   ];
   const openerLayout = struct({ Y1: G1, Y2: G1 });
-  const gpkLayout = struct({ n: fixed(ln / 8), opener: fixed(2 * G1.size), more: rest });
+  const gpkLayout = struct({ n: fixed(ln / 8), openerKey: fixed(2 * G1.size), more: rest });
   const secretLayout = struct({ x: X, v1: R });
   const entryLayout = struct({ nonce: fixed(32), request: rest });
   const proofLayout = struct({ c: C, z: Fr, entry: rest });
@@ -152,8 +153,8 @@ export function hybrid(kit: HybridKit) {
     },
 
     origin(gpk: Uint8Array) {
-      const { n, opener, more } = gpkLayout.decode(gpk);
-      return { gid0: kit.Hb('gpk', gpk), epoch: 0, G: kit.group(n), ...openerKeys(opener), more };
+      const { n, openerKey, more } = gpkLayout.decode(gpk);
+      return { gid0: kit.Hb('gpk', gpk), epoch: 0, G: kit.group(n), openerKey, ...openerKeys(openerKey), more };
     },
 
     request(group: HybridGroup, { nonce, name }: Ticket) {

@@ -27,10 +27,10 @@ export function cg04Scheme(kit: HybridKit): Scheme<Group, Key, Signature> {
   const { Fr, G1 } = curve;
   const P = G1.base;
   const shared = hybrid(kit);
-  const { X, R, V, Share, D } = shared;
+  const { X, R, V, Share, Offset, D } = shared;
   const token = ({ f }: Group) => fixed(f ? Fr.size : 0);
   const credentialLayout = (group: Group) =>
-    struct({ A: group.G.secret, B: group.G.secret, e0: E, v2: Share, t: token(group) });
+    struct({ A: group.G.secret, B: group.G.secret, e0: Offset, v2: Share, t: token(group) });
   const tracingLayout = struct({ U4: G1, zt: X.response });
   const tokenTerm = (f: Group['f'], t: Int): Power[] => (f ? [[f, t]] : []);
 
@@ -72,7 +72,7 @@ export function cg04Scheme(kit: HybridKit): Scheme<Group, Key, Signature> {
       },
     },
 
-    keyLayout: (group) => struct({ x: X, v: V, A: group.G.secret, B: group.G.secret, e0: E, t: token(group) }),
+    keyLayout: (group) => struct({ x: X, v: V, A: group.G.secret, B: group.G.secret, e0: Offset, t: token(group) }),
 
     certified({ G, a, g, h, f, b }, { x, v, A, B, e0, t }) {
       const e = kit.exponent(e0);

@@ -20,9 +20,9 @@ export function imsty06Scheme(kit: HybridKit): Scheme<Group, Key, Ciphertext> {
   const { Fr, G1 } = curve;
   const P = G1.base;
   const shared = hybrid(kit);
-  const { X, R, V, Share, D } = shared;
+  const { X, R, V, Share, Offset, D } = shared;
   const T = kit.witness(kit.lengths.le + kit.lengths.lr);
-  const credentialLayout = ({ G }: Group) => struct({ A: G.secret, B: G.secret, e0: E, v2: Share });
+  const credentialLayout = ({ G }: Group) => struct({ A: G.secret, B: G.secret, e0: Offset, v2: Share });
 
   return {
     kit,
@@ -56,7 +56,7 @@ export function imsty06Scheme(kit: HybridKit): Scheme<Group, Key, Ciphertext> {
       },
     },
 
-    keyLayout: ({ G }) => struct({ x: X, v: V, A: G.secret, B: G.secret, e0: E }),
+    keyLayout: ({ G }) => struct({ x: X, v: V, A: G.secret, B: G.secret, e0: Offset }),
 
     certified: ({ G, a0, g, h, b }, { x, v, A, B, e0 }) =>
       G.equals(G.pow([A, kit.exponent(e0)]), G.mul(a0.value, G.pow([g, x], [h, v]))) && G.equals(G.pow([B, e0]), b),

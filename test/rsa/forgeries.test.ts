@@ -5,12 +5,13 @@ import { describe, expect, test } from 'vitest';
 import { LEGACY } from '../../bench/cases/rsa-legacy.js';
 import { fromBigInt, toBigInt } from '../../src/core/bigint.js';
 import { concat, EMPTY, join } from '../../src/core/bytes.js';
+import { Pacer } from '../../src/core/task.js';
 import { cstt06 } from '../../src/entries/cstt06.js';
 import { memoryStore } from '../../src/entries/index.js';
 import { bindingOf } from '../../src/group/arguments.js';
-import { readGroupKey, writeGroupKey } from '../../src/group/formats.js';
+import { IssuerKey, readGroupKey, writeGroupKey } from '../../src/group/formats.js';
 import { ROWS } from '../schemes/table.js';
-import { codeOf, errorOf, seeded } from '../support/basics.js';
+import { codeOf, errorOf, flipped, seeded } from '../support/basics.js';
 import { createGroup } from '../support/group.js';
 import { withPrimes } from '../support/primes.js';
 import { resealed } from '../support/reseal.js';
@@ -27,6 +28,7 @@ import {
   p,
   product,
   q,
+  SCHEMES,
   transcriptOf,
 } from './support.js';
 
@@ -142,7 +144,63 @@ describe.each([...NAMES.map((name) => [name, undefined]), ['cg04', 'full']])('%s
     expect(await codeOf(async () => issuer.issue(await requestAs('dave')))).toBe('duplicate');
   });
 
+  // Every signature from it would have an element of Jacobi symbol −1, by which anyone could tell this member's.
+  test('a credential with an even exponent and a root outside the group is refused', async () => {
+    const { scheme, equations, fork } = await group();
+    const { issuer, apply } = await fork();
+    const { request, pending } = await apply('dave');
+    const response = await issuer.issue(request);
+    const { lE, le } = equations.kit.lengths;
+    const [start, roots] = [4 + 32, isHybrid(name) ? 2 : 1];
+    const e0 = toBigInt(response.subarray(start + 256 * roots).subarray(0, le / 8));
+
+    const forged = response.slice();
+    forged.set(fromBigInt(e0 - 1n, le / 8), start + 256 * roots);
+    for (let i = 0; i < roots; i++) {
+      const e = name === 'imsty06' && i === 1 ? e0 : 2n ** BigInt(lE) + e0;
+      const power = product([toBigInt(response.subarray(start + 256 * i).subarray(0, 256)), e]);
+      const root = product([power, invert(e - 1n, (p >> 1n) * (q >> 1n))], [i === 0 ? ROOT_OF_ONE : 1n, 1n]);
+      expect(abs(product([root, e - 1n]))).toBe(abs(power));
+      forged.set(el(root), start + 256 * i);
+    }
+    expect(await codeOf(() => scheme.finishJoin(pending, resealed(forged)))).toBe('malformed');
+    await scheme.finishJoin(pending, response);
+  });
+
   if (!isHybrid(name)) return;
+
+  /** The scheme's equations, for someone who passes each integer through `swap` on its way to the curve. */
+  function twoFaced({ equations: { kit } }, swap) {
+    const { Fr } = kit.curve;
+    const reduce = (bytes) => Fr.reduce(swap(bytes));
+    return SCHEMES[name]({ ...kit, curve: { ...kit.curve, Fr: Object.assign(Object.create(Fr), { reduce }) } });
+  }
+
+  test("a member's own certificate with another member's secret, prime or token on the curve is refused", async () => {
+    const g = await group();
+    const verifier = g.scheme.verifier(g.groupKey);
+    const [{ group: gpk, key }, { key: other }] = [g.frame.member(g.members.alice), g.frame.member(g.members.bob)];
+    const verdict = (part, value) => {
+      const equations = twoFaced(g, (bytes) => (bytes === key[part] ? value : bytes));
+      return verifier.verify(signAs({ ...g, equations }, gpk, key), 'm', poll);
+    };
+    for (const part of ['x', ...(name === 'cg04' ? ['e0'] : []), ...(mode === 'full' ? ['t'] : [])]) {
+      expect([verdict(part, key[part]), verdict(part, other[part])], part).toEqual([true, false]);
+    }
+  });
+
+  test('a join request whose Y is for another secret than its commitment is refused', async () => {
+    const g = await group();
+    const { group: gpk } = g.frame.member(g.members.alice);
+    const { secret } = IssuerKey.decode(g.frame.wire.readKey('issuer-key', g.issuerKey));
+    const ticket = { nonce: new Uint8Array(32), name: Buffer.from('dave') };
+    const admit = (swap) =>
+      g.equations.join.admit(secret, gpk, ticket, twoFaced(g, swap).join.request(gpk, ticket).request, new Pacer());
+    await admit((bytes) => bytes);
+    expect(await codeOf(() => admit((bytes) => (bytes.length === 32 ? flipped(bytes, 0) : bytes)))).toBe(
+      'invalid-proof',
+    );
+  });
 
   test('an encryption under another key than the opener’s second is refused', async () => {
     const g = await group();

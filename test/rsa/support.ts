@@ -15,7 +15,7 @@ import { JOINT_LEVELS } from '../../src/schemes/parts/rsa/joint-secret.js';
 import { createGroup } from '../support/group.js';
 import { storedPrimes, withPrimes } from '../support/primes.js';
 
-const SCHEMES = { acjt: acjtScheme, cstt06: cstt06Scheme, imsty06: imsty06Scheme, cg04: cg04Scheme };
+export const SCHEMES = { acjt: acjtScheme, cstt06: cstt06Scheme, imsty06: imsty06Scheme, cg04: cg04Scheme };
 export const NAMES = Object.keys(SCHEMES);
 export const isHybrid = (name) => name === 'imsty06' || name === 'cg04';
 export const lengthsOf = (name, bits = 2048) => (isHybrid(name) ? HYBRID_LEVELS : JOINT_LEVELS)[bits];

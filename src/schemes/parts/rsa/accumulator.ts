@@ -6,7 +6,7 @@ import { fail } from '../../../core/errors.js';
 import type { Gpk, Step, Update } from '../../../group/scheme.js';
 import { type Int, MOST_MODULUS_BYTES } from '../../../math/rsa/arithmetic.js';
 import type { Element, RsaGroup } from '../../../math/rsa/group.js';
-import { compare, ONE } from '../../../math/rsa/integers.js';
+import { compare } from '../../../math/rsa/integers.js';
 import type { RsaKit } from '../../../math/rsa/kit.js';
 
 export interface Accumulated extends Gpk {
@@ -76,7 +76,6 @@ export function accumulator<Key extends { B: Element; e0: Int }>(
     async apply(key, from, steps, _to, pacer) {
       const { G } = from;
       const e = primeOf(key.e0);
-      if (!(e[e.length - 1] & 1) || compare(e, ONE) <= 0) fail('malformed', "the member key's exponent is no prime");
       const modE = Z.modulus(e);
       let [{ B }, { b }] = [key, from];
       for (const [i, { record, state }] of steps.entries()) {

@@ -15,6 +15,7 @@ import { ONE } from '../../../math/rsa/integers.js';
 import type { Lengths, RsaKit } from '../../../math/rsa/kit.js';
 import { type Levels, loadRsaKit, type RsaOptions } from '../../../math/rsa/load-kit.js';
 import type { Accumulated } from './accumulator.js';
+import { primeOffset } from './prime-offset.js';
 
 export interface HybridLengths extends Lengths {
   /** The secret x, with lE ≥ lx + k + s + 3, or (A·g, x + e) would pass as a certificate that opens to nobody. */
@@ -140,6 +141,7 @@ export function hybrid(kit: HybridKit) {
     R,
     V,
     Share,
+    Offset: primeOffset(kit.E),
     D: kit.witness(lE + lr + 1),
     opening,
     ownOpenerKey,

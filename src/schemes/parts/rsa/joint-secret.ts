@@ -12,6 +12,7 @@ import { type Element, type RsaGroup, stretch } from '../../../math/rsa/group.js
 import { ONE, randomBits } from '../../../math/rsa/integers.js';
 import type { Lengths, RsaKit } from '../../../math/rsa/kit.js';
 import type { Levels } from '../../../math/rsa/load-kit.js';
+import { primeOffset } from './prime-offset.js';
 
 export interface JointLengths extends Lengths {
   /** The member's share x₁, with lu ≥ k. */
@@ -37,8 +38,9 @@ export function jointSecret(kit: RsaKit<JointLengths>) {
   const { Z, C, E, challenge, exponent } = kit;
   const { ln, lu, lx, lE } = kit.lengths;
   const [X, X1, X2] = [kit.witness(lx), kit.witness(lu), kit.interval(lx - 1)];
+  const Offset = primeOffset(E);
   const requestLayout = ({ G }: JointGroup) => struct({ Y1: G, c: C, z: X1.response });
-  const credentialLayout = ({ G }: JointGroup) => struct({ A: G.secret, e0: E, x2: X2 });
+  const credentialLayout = ({ G }: JointGroup) => struct({ A: G.secret, e0: Offset, x2: X2 });
 
   /** Y₁ = a^x₁, if the request proves knowledge of x₁. */
   function proven(group: JointGroup, { nonce, name }: Ticket, request: Uint8Array): Element | undefined {
@@ -95,7 +97,7 @@ export function jointSecret(kit: RsaKit<JointLengths>) {
 
     /** What the frame asks about a member key. */
     keys: {
-      keyLayout: ({ G }: JointGroup): Struct<JointKey> => struct({ x: X, A: G.secret, e0: E }),
+      keyLayout: ({ G }: JointGroup): Struct<JointKey> => struct({ x: X, A: G.secret, e0: Offset }),
       identity: ({ G, a }: JointGroup, { x }: JointKey): Element => G.pow([a, x]),
       certified: (group: JointGroup, { x, A, e0 }: JointKey): boolean =>
         certifies(group, A, e0, group.G.pow([group.a, x])),

@@ -2,12 +2,14 @@ import { toHex } from '../core/bytes.js';
 import type { GroupKeys, GroupScheme, Linkable, Openable } from './api.js';
 import { Frame } from './frame.js';
 import { createIssuer } from './roles/issuer.js';
+import { finishJoin, requestJoin } from './roles/join.js';
+import { judge } from './roles/judge.js';
 import { createLinker } from './roles/linker.js';
-import { finishJoin, requestJoin, updateKey } from './roles/member.js';
-import { createOpener, judge } from './roles/opener.js';
+import { createOpener } from './roles/opener.js';
 import { openerKeygen } from './roles/opener-key.js';
 import { setup } from './roles/setup.js';
 import { createSigner } from './roles/signer.js';
+import { updateKey } from './roles/update.js';
 import { createVerifier } from './roles/verifier.js';
 import type { AnyScheme, Gpk, Scheme } from './scheme.js';
 

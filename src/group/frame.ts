@@ -85,6 +85,14 @@ export class Frame {
     return this.wire.write('member-key', MemberKey.encode({ view, key: this.scheme.keyLayout(group).encode(key) }));
   }
 
+  /** `writeMember` for a key whose credential has just come from `source`. */
+  writeCertified(member: Member, source: string): Bytes {
+    if (!this.scheme.certified(member.group, member.key)) {
+      fail('invalid-proof', `the credential from the ${source} does not verify under the group key`);
+    }
+    return this.writeMember(member);
+  }
+
   /** The identity of the member with this public join value. */
   identity(group: Gpk, value: Uint8Array): Bytes {
     return this.scheme.kit.Hb('identity', group.gid0, value);

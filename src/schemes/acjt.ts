@@ -5,6 +5,7 @@
 // own a₀, and the remaining members get new certificates.
 import { concat, EMPTY, equalBytes, split } from '../core/bytes.js';
 import { blob, expectLength, fixed, rest, struct, u32 } from '../core/codec.js';
+import { HASH } from '../group/formats.js';
 import type { Scheme } from '../group/scheme.js';
 import type { FixedBase } from '../math/rsa/arithmetic.js';
 import type { Element } from '../math/rsa/group.js';
@@ -21,7 +22,7 @@ export function acjtScheme(kit: RsaKit<JointLengths>): Scheme<Group, JointKey, S
   const { X, W, D } = joint;
   const element = fixed(kit.lengths.ln / 8);
   const gpkLayout = struct({ n: element, y: element });
-  const entryLayout = struct({ nonce: fixed(32), request: blob, credential: rest });
+  const entryLayout = struct({ nonce: HASH, request: blob, credential: rest });
   const recordLayout = struct({ Y: element, entry: rest });
   const proofLayout = struct({ c: C, z: W.response, entry: rest });
 

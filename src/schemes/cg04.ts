@@ -11,7 +11,8 @@ import type { Scheme } from '../group/scheme.js';
 import type { G1Point } from '../math/groups.js';
 import type { FixedBase, Int, Power } from '../math/rsa/arithmetic.js';
 import type { Element } from '../math/rsa/group.js';
-import { accumulator, checkedState } from './parts/rsa/accumulator.js';
+import { sums } from './parts/notation.js';
+import { accumulator, laterEpoch } from './parts/rsa/accumulator.js';
 import { type Ciphertext, type HybridGroup, type HybridKit, hybrid } from './parts/rsa/hybrid.js';
 import { scalarList } from './parts/scalar-list.js';
 
@@ -25,6 +26,7 @@ const MODES = ['basic', 'full'] as const;
 export function cg04Scheme(kit: HybridKit): Scheme<Group, Key, Signature> {
   const { Z, C, E, curve, challenge } = kit;
   const { Fr, G1 } = curve;
+  const { sumVartime } = sums(curve);
   const P = G1.base;
   const shared = hybrid(kit);
   const { X, R, V, Share, Offset, D } = shared;
@@ -53,7 +55,7 @@ export function cg04Scheme(kit: HybridKit): Scheme<Group, Key, Signature> {
       return { ...group, a: a.value, g, h, f, b: b.value, base: group.Y1 };
     },
 
-    epoch: (origin, epoch, state) => ({ ...origin, epoch, b: checkedState(origin, epoch, state) }),
+    epoch: laterEpoch,
 
     join: {
       request: shared.request,
@@ -121,27 +123,10 @@ export function cg04Scheme(kit: HybridKit): Scheme<Group, Key, Signature> {
         const RT = G.powVartime([ab, c], [g, zx], [h, zd], [G.inv(T), kit.shifted(ze, c)], ...tokenTerm(f, zt));
 
         const minusC = Fr.neg(Fr.reduce(c));
-        const V1 = G1.msmVartime([
-          [P, zu],
-          [U1, minusC],
-        ]);
-        const V2 = G1.msmVartime([
-          [Y1, Fr.add(zu, Fr.reduce(zx))],
-          [U2, minusC],
-        ]);
-        const V3 = G1.msmVartime([
-          [Y2, Fr.add(zu, Fr.reduce(ze))],
-          [U3, minusC],
-        ]);
-        const traced = U4
-          ? [
-              U4,
-              G1.msmVartime([
-                [U1, Fr.reduce(zt)],
-                [U4, minusC],
-              ]),
-            ]
-          : [];
+        const V1 = sumVartime([P, zu], [U1, minusC]);
+        const V2 = sumVartime([Y1, Fr.add(zu, Fr.reduce(zx))], [U2, minusC]);
+        const V3 = sumVartime([Y2, Fr.add(zu, Fr.reduce(ze))], [U3, minusC]);
+        const traced = U4 ? [U4, sumVartime([U1, Fr.reduce(zt)], [U4, minusC])] : [];
         const points = G1.encodeAll([U1, U2, U3, V1, V2, V3, ...traced]);
         const expected = challenge('sign', gid0, u32.encode(epoch), b, T, RT, ...points, sc, mh);
         return equalBytes(c, expected) ? { U1, U2, U4 } : undefined;

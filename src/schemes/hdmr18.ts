@@ -9,6 +9,7 @@ import type { Scheme } from '../group/scheme.js';
 import type { G1Point, G2Point, Scalar } from '../math/groups.js';
 import type { PairingKit } from '../math/kit.js';
 import { issuedKeyJoin } from './parts/issued-key.js';
+import { sums } from './parts/notation.js';
 import { scalarList } from './parts/scalar-list.js';
 import { sdhCertified, sdhExponents, sdhSetup } from './parts/sdh.js';
 
@@ -18,6 +19,7 @@ type Signature = { G: G1Point; A1: G1Point; B: G1Point };
 
 export function hdmr18Scheme(kit: PairingKit): Scheme<Group, Key, Signature> {
   const { Fr, G1, G2, Hs, pairsToOne } = kit;
+  const { sumVartime } = sums(kit);
   const [P1, P2] = [G1.base, G2.base];
   const keyLayout = struct({ id: Fr, A: G1 });
   const signatureLayout = struct({ G: G1, A1: G1, B: G1, c: Fr, s1: Fr, s2: Fr });
@@ -62,14 +64,8 @@ export function hdmr18Scheme(kit: PairingKit): Scheme<Group, Key, Signature> {
       ({ gid0 }) =>
       (fields, { sc, mh }) => {
         const { G, A1, B, c, s1, s2 } = signatureLayout.decode(fields);
-        const R1 = G1.msmVartime([
-          [A1, s1],
-          [B, c],
-        ]);
-        const R2 = G1.msmVartime([
-          [P1, s2],
-          [G, Fr.neg(c)],
-        ]);
+        const R1 = sumVartime([A1, s1], [B, c]);
+        const R2 = sumVartime([P1, s2], [G, Fr.neg(c)]);
         return Fr.equals(c, Hs('sign', gid0, ...G1.encodeAll([G, A1, B, R1, R2]), sc, mh)) ? { G, A1, B } : undefined;
       },
 
@@ -115,14 +111,8 @@ export function hdmr18Scheme(kit: PairingKit): Scheme<Group, Key, Signature> {
 
       judge({ gid0 }, { A1, B }, proof, { signature, sc, mh, name }) {
         const { I, d, z } = proofLayout.decode(proof);
-        const K1 = G1.msmVartime([
-          [P1, z],
-          [I, Fr.neg(d)],
-        ]);
-        const K2 = G1.msmVartime([
-          [A1, z],
-          [B, d],
-        ]);
+        const K1 = sumVartime([P1, z], [I, Fr.neg(d)]);
+        const K2 = sumVartime([A1, z], [B, d]);
         const points = G1.encodeAll([I, K1, K2]);
         return Fr.equals(d, Hs('open', gid0, signature, sc, mh, name, ...points)) ? points[0] : undefined;
       },

@@ -9,7 +9,8 @@ import type { Scheme } from '../group/scheme.js';
 import type { FixedBase, Int } from '../math/rsa/arithmetic.js';
 import type { Element } from '../math/rsa/group.js';
 import { bytesFor, powerOfTwo, resize, setBit } from '../math/rsa/integers.js';
-import { accumulator, checkedState } from './parts/rsa/accumulator.js';
+import { sums } from './parts/notation.js';
+import { accumulator, laterEpoch } from './parts/rsa/accumulator.js';
 import { type Ciphertext, type HybridGroup, type HybridKit, hybrid } from './parts/rsa/hybrid.js';
 
 type Group = HybridGroup & { a0: FixedBase; w: FixedBase };
@@ -18,6 +19,7 @@ type Key = { x: Int; v: Int; A: Element; B: Element; e0: Int };
 export function imsty06Scheme(kit: HybridKit): Scheme<Group, Key, Ciphertext> {
   const { Z, C, E, curve, challenge } = kit;
   const { Fr, G1 } = curve;
+  const { sumVartime } = sums(curve);
   const P = G1.base;
   const shared = hybrid(kit);
   const { X, R, V, Share, Offset, D } = shared;
@@ -38,7 +40,7 @@ export function imsty06Scheme(kit: HybridKit): Scheme<Group, Key, Ciphertext> {
       return { ...group, a0, g, h, w, b: b.value, base: P };
     },
 
-    epoch: (origin, epoch, state) => ({ ...origin, epoch, b: checkedState(origin, epoch, state) }),
+    epoch: laterEpoch,
 
     join: {
       request: shared.request,
@@ -110,25 +112,10 @@ export function imsty06Scheme(kit: HybridKit): Scheme<Group, Key, Ciphertext> {
         const RA = G.powVartime([a0, c], [g, zx], [h, zd], [TAi, kit.shifted(ze, c)]);
         const RB = G.powVartime([fixedB, c], [w, zt], [TBi, ze]);
 
-        const [RY, minusC] = [G1.msmVartime([[P, Fr.reduce(zx)]]), Fr.neg(Fr.reduce(c))];
-        const V1 = G1.msmVartime([
-          [P, zu],
-          [U1, minusC],
-        ]);
-        const V2 = G1.add(
-          RY,
-          G1.msmVartime([
-            [Y1, zu],
-            [U2, minusC],
-          ]),
-        );
-        const V3 = G1.add(
-          RY,
-          G1.msmVartime([
-            [Y2, zu],
-            [U3, minusC],
-          ]),
-        );
+        const [RY, minusC] = [sumVartime([P, Fr.reduce(zx)]), Fr.neg(Fr.reduce(c))];
+        const V1 = sumVartime([P, zu], [U1, minusC]);
+        const V2 = G1.add(RY, sumVartime([Y1, zu], [U2, minusC]));
+        const V3 = G1.add(RY, sumVartime([Y2, zu], [U3, minusC]));
         const points = G1.encodeAll([U1, U2, U3, V1, V2, V3]);
         const expected = challenge('sign', gid0, u32.encode(epoch), b, TA, TB, RA, RB, ...points, sc, mh);
         return equalBytes(c, expected) ? { U1, U2 } : undefined;

@@ -3,7 +3,7 @@ import type { Linker } from '../api.js';
 import { bindingOf } from '../arguments.js';
 import type { Frame } from '../frame.js';
 import type { Gpk } from '../scheme.js';
-import { authentic, fieldsIn } from './verifier.js';
+import { authentic, fieldsIn } from '../signatures.js';
 
 type Tagger = (linkerSecret: Uint8Array, group: Gpk) => (signature: unknown) => Uint8Array;
 

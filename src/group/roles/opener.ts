@@ -4,24 +4,22 @@ import { optionsOf } from '../../core/input.js';
 import { lazily } from '../../core/lazily.js';
 import { Pacer } from '../../core/task.js';
 import { type ReadableStore, readableStoreOf } from '../../stores/store.js';
-import type { Context, Opener } from '../api.js';
+import type { Opener } from '../api.js';
 import { bindingOf } from '../arguments.js';
 import { openRegistry, type RegistryEntry } from '../books/registry.js';
 import { Scanner } from '../books/scanner.js';
 import { OpenerKey, OpeningProof } from '../formats.js';
 import type { Frame } from '../frame.js';
 import type { Gpk, Opening } from '../scheme.js';
+import { authentic } from '../signatures.js';
 import { agreedSeal, expectOpenerOf } from './opener-key.js';
-import { authentic } from './verifier.js';
-
-type AnyOpening = Opening<Gpk, unknown>;
 
 const unknownSigner = (): never =>
   fail('unknown-member', "the signature verifies, but matches no member in this store's registry");
 
 export function createOpener(
   frame: Frame,
-  opening: AnyOpening,
+  opening: Opening<Gpk, unknown>,
   openerKey: unknown,
   options?: { store: ReadableStore },
 ): Opener {
@@ -66,26 +64,4 @@ export function createOpener(
       };
     },
   };
-}
-
-export function judge(
-  frame: Frame,
-  opening: AnyOpening,
-  given: { groupKey: unknown; proof: unknown; signature: unknown; message: unknown; context: Context | undefined },
-): string | null {
-  const { view } = frame.current(given.groupKey);
-  const binding = bindingOf(given.message, given.context);
-  frame.group(view); // a bad group key is the caller's mistake, and not a verdict on the proof
-
-  const identity = attempt(() => {
-    const { epoch, fields } = frame.signature(given.signature);
-    // The proof brings its epoch's state, which `group` checks against the key of epoch 0.
-    const { state, name, proof } = OpeningProof.decode(frame.wire.readMessage('opening-proof', given.proof));
-    if (epoch === view.epoch && !equalBytes(state, view.state)) return undefined;
-    const group = frame.group({ gpk: view.gpk, epoch, state });
-    const claim = { ...binding, name: utf8(name), signature: fields };
-    const proven = opening.judge(group, authentic(frame, group, fields, binding), proof, claim);
-    return proven && toHex(frame.identity(group, proven));
-  });
-  return identity ?? null;
 }

@@ -8,7 +8,7 @@ import { bindingOf, nameOf } from '../arguments.js';
 import { type Books, blankSeat, isBlank } from '../books/books.js';
 import type { Revision } from '../books/log.js';
 import type { Frame } from '../frame.js';
-import { authentic } from './verifier.js';
+import { authentic } from '../signatures.js';
 
 /** Works out what to append to the log as it stands. It runs again if another revision comes first. */
 export type Plan = (books: Books) => Promise<Partial<Revision>>;

@@ -1,10 +1,15 @@
-import type { G1Point, GtElement, Pair, Term } from '../../math/groups.js';
+// Sums and pairing products with their terms as arguments, so that an equation fits a line.
+import type { Curve, G1Point, GtElement, Pair, Term } from '../../math/groups.js';
 import type { PairingKit } from '../../math/kit.js';
 
-/** Sums and pairing products with their terms as arguments, so that an equation fits a line. */
-export const notation = ({ G1, pair, pairsToOne }: PairingKit) => ({
+export const sums = ({ G1 }: Pick<Curve, 'G1'>) => ({
   sum: (...terms: Term<G1Point>[]): G1Point => G1.msm(terms),
   sumVartime: (...terms: Term<G1Point>[]): G1Point => G1.msmVartime(terms),
+});
+
+export const notation = ({ G1, pair, pairsToOne }: PairingKit) => ({
+  ...sums({ G1 }),
   e: (...pairs: Pair[]): GtElement => pair(pairs),
+  /** Whether the product of the pairings is 1. */
   cancel: (...pairs: Pair[]): boolean => pairsToOne(pairs),
 });

@@ -1,8 +1,9 @@
 // The join with a member's secret. The member shows it as C = own·base and as Y~ = own·P2. C is what gets certified, and
 // Y~ is the identity, against which a judge can check the certificate of any epoch.
 import { concat } from '../../../core/bytes.js';
-import { fixed, rest, struct } from '../../../core/codec.js';
+import { rest, struct } from '../../../core/codec.js';
 import { fail } from '../../../core/errors.js';
+import { HASH } from '../../../group/formats.js';
 import type { Join, Ticket } from '../../../group/scheme.js';
 import type { G1Point, G2Point, Pair, Scalar, Term } from '../../../math/groups.js';
 import type { PairingKit } from '../../../math/kit.js';
@@ -17,7 +18,7 @@ export function membership<Name extends string>(kit: PairingKit, shape: Shape<Na
   const issued = repeated(Fr, shape.issuedOn.length);
   const keyLayout = struct({ A: G1, x: Fr, issued, own: Fr });
   const requestLayout = struct({ C: G1, Y: G2, proof: rest });
-  const entryLayout = struct({ x: Fr, issued, nonce: fixed(32), request: rest });
+  const entryLayout = struct({ x: Fr, issued, nonce: HASH, request: rest });
 
   const knowsOwn = ({ gid0 }: Group<Name>, { nonce, name }: Ticket, C: G1Point, Y: G2Point): Statement<G2Point> => ({
     group: G2,

@@ -24,14 +24,14 @@ const stateLayout = (G: RsaGroup) => struct({ b: G, seal: G });
 const sealed = ({ G, gid0 }: Accumulated, epoch: number, b: Element): Element =>
   G.hash('state', gid0, u32.encode(epoch), b);
 
-/** The b of a later epoch, if the issuer made it. */
-export function checkedState(origin: Accumulated, epoch: number, state: Uint8Array): Element {
+/** The group in a later epoch, if the issuer made its state. */
+export function laterEpoch<Group extends Accumulated>(origin: Group, epoch: number, state: Uint8Array): Group {
   const { G } = origin;
   const { b, seal } = stateLayout(G).decode(state);
   if (!G.equals(G.powVartime([seal, SEAL_EXPONENT]), sealed(origin, epoch, b))) {
     fail('invalid-proof', `the state of epoch ${epoch} is not one that this group's issuer made`);
   }
-  return b;
+  return { ...origin, epoch, b };
 }
 
 /** `primeOf` gives a member's e from e₀, with which the issuer's record of that member starts. */
@@ -80,7 +80,7 @@ export function accumulator<Key extends { B: Element; e0: Int }>(
       let [{ B }, { b }] = [key, from];
       for (const [i, { record, state }] of steps.entries()) {
         const P = productOf(offsetsOf(record));
-        const next = checkedState(from, from.epoch + i + 1, state);
+        const next = laterEpoch(from, from.epoch + i + 1, state).b;
         if (!equalBytes(G.powVartime([next, P]), b)) {
           fail('invalid-proof', `the update record of epoch ${from.epoch + i + 1} does not follow from the one before`);
         }

@@ -5,6 +5,7 @@ import { fail } from '../../../core/errors.js';
 import type { SchemeName } from '../../../core/header.js';
 import { optionsOf } from '../../../core/input.js';
 import type { Pacer } from '../../../core/task.js';
+import { HASH } from '../../../group/formats.js';
 import type { Opening, OwnOpenerKey, Ticket } from '../../../group/scheme.js';
 import type { G1Point } from '../../../math/groups.js';
 import { type CurveKit, curveKit } from '../../../math/kit.js';
@@ -14,6 +15,7 @@ import type { Element } from '../../../math/rsa/group.js';
 import { ONE } from '../../../math/rsa/integers.js';
 import type { Lengths, RsaKit } from '../../../math/rsa/kit.js';
 import { type Levels, loadRsaKit, type RsaOptions } from '../../../math/rsa/load-kit.js';
+import { sums } from '../notation.js';
 import type { Accumulated } from './accumulator.js';
 import { primeOffset } from './prime-offset.js';
 
@@ -62,6 +64,7 @@ export type Ciphertext = { U1: G1Point; U2: G1Point };
 export function hybrid(kit: HybridKit) {
   const { Z, C, curve, challenge } = kit;
   const { Fr, G1 } = curve;
+  const { sumVartime } = sums(curve);
   const P = G1.base;
   const { ln, s, lx, lE, lr } = kit.lengths;
   const [X, R, Share, V] = [
@@ -73,7 +76,7 @@ export function hybrid(kit: HybridKit) {
   const openerLayout = struct({ Y1: G1, Y2: G1 });
   const gpkLayout = struct({ n: fixed(ln / 8), openerKey: fixed(2 * G1.size), more: rest });
   const secretLayout = struct({ x: X, v1: R });
-  const entryLayout = struct({ nonce: fixed(32), request: rest });
+  const entryLayout = struct({ nonce: HASH, request: rest });
   const proofLayout = struct({ c: C, z: Fr, entry: rest });
   const requestLayout = ({ G }: HybridGroup) => struct({ K: G, Y: G1, c: C, zx: X.response, zv: R.response });
 
@@ -88,10 +91,7 @@ export function hybrid(kit: HybridKit) {
     const { G, gid0, g, h, base } = group;
     const { K, Y, c, zx, zv } = requestLayout(group).decode(request);
     const RK = G.powVartime([g, zx], [h, zv], [G.inv(K), c]);
-    const RY = G1.msmVartime([
-      [base, Fr.reduce(zx)],
-      [G1.neg(Y), Fr.reduce(c)],
-    ]);
+    const RY = sumVartime([base, Fr.reduce(zx)], [G1.neg(Y), Fr.reduce(c)]);
     return equalBytes(c, challenge('join', gid0, nonce, name, K, RK, ...G1.encodeAll([Y, RY]))) ? { K, Y } : undefined;
   }
 
@@ -114,14 +114,8 @@ export function hybrid(kit: HybridKit) {
       const Y = proven(group, { nonce, name }, request)?.Y;
       if (!Y) return undefined;
       const minusC = Fr.neg(Fr.reduce(c));
-      const R1 = G1.msmVartime([
-        [P, z],
-        [group.Y1, minusC],
-      ]);
-      const R2 = G1.msmVartime([
-        [U1, z],
-        [G1.sub(U2, Y), minusC],
-      ]);
+      const R1 = sumVartime([P, z], [group.Y1, minusC]);
+      const R2 = sumVartime([U1, z], [G1.sub(U2, Y), minusC]);
       const points = G1.encodeAll([Y, R1, R2]);
       return equalBytes(c, challenge('open', group.gid0, signature, sc, mh, name, ...points)) ? points[0] : undefined;
     },

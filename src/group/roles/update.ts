@@ -1,56 +1,10 @@
-// The member's side of a join, and catching up with revocations.
+// The member's side of revocation: catching up with a group key.
 import { type Bytes, equalBytes, split } from '../../core/bytes.js';
 import { fail } from '../../core/errors.js';
-import { sha256 } from '../../core/hash.js';
 import { LIMITS } from '../../core/input.js';
 import { Pacer } from '../../core/task.js';
-import {
-  Invitation,
-  JoinRequest,
-  JoinResponse,
-  type PastStep,
-  PendingJoin,
-  RefreshMessage,
-  readGroupKey,
-  type View,
-} from '../formats.js';
+import { type PastStep, RefreshMessage, readGroupKey, type View } from '../formats.js';
 import type { Frame, Member } from '../frame.js';
-import type { Gpk } from '../scheme.js';
-import { ticketOf } from './admit.js';
-
-export function requestJoin(frame: Frame, groupKey: unknown, invitation: unknown): { request: Bytes; pending: Bytes } {
-  const { scheme, wire } = frame;
-  const { view } = frame.current(groupKey);
-  const { gid0, secret, name } = Invitation.decode(wire.readKey('invitation', invitation));
-  const group = frame.group(view);
-  if (!equalBytes(gid0, group.gid0)) fail('wrong-group', 'this invitation is for another group than this group key');
-
-  const move = scheme.join.request(group, ticketOf(frame, secret, name));
-  const fresh = scheme.kit.randomBytes(32);
-  const fields = JoinRequest.encode({ gid0, secret, epoch: view.epoch, fresh, request: move.request });
-  return {
-    request: wire.write('join-request', fields),
-    pending: wire.write('pending-join', PendingJoin.encode({ view, requestHash: sha256(fields), secret: move.secret })),
-  };
-}
-
-function certifiedKey(frame: Frame, member: Member, source: string): Bytes {
-  if (!frame.scheme.certified(member.group, member.key)) {
-    fail('invalid-proof', `the credential from the ${source} does not verify under the group key`);
-  }
-  return frame.writeMember(member);
-}
-
-export function finishJoin(frame: Frame, pending: unknown, response: unknown): Bytes {
-  const { view, requestHash, secret } = PendingJoin.decode(frame.wire.readKey('pending-join', pending));
-  const answer = JoinResponse.decode(frame.wire.readMessage('join-response', response));
-  if (!equalBytes(answer.requestHash, requestHash)) {
-    fail('invalid-proof', 'this response answers another request: pass the pending join that came with that request');
-  }
-  const group = frame.group(view);
-  const key = frame.scheme.join.finish(group, secret, answer.credential);
-  return certifiedKey(frame, { view, group, key }, 'join response');
-}
 
 /** The records that lead from the member's epoch to the group key's. */
 function missedSteps(member: Member, view: View, steps: PastStep[]): PastStep[] {
@@ -104,7 +58,7 @@ export async function updateKey(frame: Frame, memberKey: unknown, groupKey: unkn
   }
 
   const pacer = new Pacer();
-  const group: Gpk = frame.group(view);
+  const group = frame.group(view);
   if (await isListed(frame, member, view, tokens, pacer)) fail('revoked', 'this member has been revoked');
   if (view.epoch === member.view.epoch) {
     if (!equalBytes(view.state, member.view.state)) {
@@ -115,5 +69,5 @@ export async function updateKey(frame: Frame, memberKey: unknown, groupKey: unkn
   const key = update
     ? await update.apply(member.key, member.group, missedSteps(member, view, steps), group, pacer)
     : refresh?.apply(member.key, group, refreshedCredential(frame, member, view, refreshFields));
-  return certifiedKey(frame, { view, group, key }, update ? 'update records' : 'refresh');
+  return frame.writeCertified({ view, group, key }, update ? 'update records' : 'refresh');
 }

@@ -1,4 +1,5 @@
-import { afterEach, expect, test, vi } from 'vitest';
+import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
+import { LIMITS } from '../../src/core/input.js';
 import { memoryStore } from '../../src/entries/index.js';
 import { SUBJECTS } from '../schemes/each.js';
 import { liveThrough } from '../schemes/life.js';
@@ -92,6 +93,18 @@ test('revoking a name cancels all its open invitations, and none made later', as
   for (const name of ['alice', 'dave']) await issuer.issue((await apply(name)).request);
   for (const { request } of open) expect(await codeOf(() => issuer.issue(request))).toBe('invitation');
   expect(await codeOf(() => issuer.issue(joined.request))).toBe('revoked');
+});
+
+test('a revocation that the list has no room for cancels no invitation', async () => {
+  const { issuer, store, apply } = await PLAIN.group();
+  const { listEntries } = LIMITS;
+  Object.assign(LIMITS, { listEntries: 2 });
+  onTestFinished(() => Object.assign(LIMITS, { listEntries }));
+  await issuer.revoke({ names: ['alice', 'bob'] });
+  await apply('dave');
+  const before = await contentsOf(store);
+  expect(await codeOf(() => issuer.revoke({ names: ['dave', 'carol'] }))).toBe('too-large');
+  expect(await contentsOf(store)).toEqual(before);
 });
 
 test("the leak of a name's former key leaves its present member alone", async () => {

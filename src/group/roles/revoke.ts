@@ -52,7 +52,8 @@ function byName(frame: Frame, gpk: Uint8Array, target: Partial<ByName>): Plan {
       else if (number === 0) fail('unknown-member', `${JSON.stringify(name)} was never invited, so nobody was revoked`);
       await pacer.breathe();
     }
-    // Every name is known, so writing may begin. An applicant who takes the seat first is revoked like any member.
+    if (method === 'list') expectRoom(books.log.tokens, members, LIMITS.listEntries, 'revocation list');
+    // Every name is known and fits, so writing may begin. An applicant who takes the seat first is revoked too.
     for (const [name, place] of invited) {
       const seat = await books.seats.settle(place, blankSeat(name));
       if (!isBlank(seat) && !books.log.has(seat.identity)) members.push(seat.identity);

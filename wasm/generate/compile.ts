@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -24,7 +25,7 @@ export interface Kernel {
   wide?(): WideRoutine[];
 }
 
-/** The module, and the files that went into it. */
+/** The module, and the files that went into it. In the wide build a file `x.wide.ts` takes the place of `x.ts`. */
 export async function compile(kernel: Kernel, build: Build): Promise<{ bytes: Uint8Array; sources: string[] }> {
   const [{ default: asc }, { default: binaryen }] = await Promise.all([
     import('assemblyscript/asc'),
@@ -43,9 +44,11 @@ export async function compile(kernel: Kernel, build: Build): Promise<{ bytes: Ui
   const { error, stderr } = await asc.main(flags, {
     async readFile(name, base) {
       if (/(^|[\\/])generated[\\/]/.test(name)) return generated[basename(name, '.ts')] ?? null;
-      const text = await readFile(resolve(base, name), 'utf8').catch(() => null);
-      if (text !== null) sources.push(relative(ROOT, resolve(base, name)));
-      return text;
+      const candidates = build === 'wide' ? [name.replace(/\.ts$/, '.wide.ts'), name] : [name];
+      const file = candidates.map((candidate) => resolve(base, candidate)).find(existsSync);
+      if (!file) return null;
+      sources.push(relative(ROOT, file));
+      return readFile(file, 'utf8');
     },
     writeFile(_name, contents) {
       binary = contents as Uint8Array;

@@ -27,6 +27,10 @@ export const total = (terms: string[]): string => terms.reduce((sum, term) => `$
 /** Takes a 128-bit integer off the stack. */
 export const into = (low: string, high: string): string => `local.set $${high} local.set $${low}`;
 
+/** A 128-bit integer without its `bits` lowest, where that fits 64 bits. */
+export const shiftedOut = (low: string, high: string, bits: number): string =>
+  `(i64.or (i64.shr_u ${get(low)} ${i64(bits)}) (i64.shl ${get(high)} ${i64(64 - bits)}))`;
+
 /** Replaces the imports of a module's text by the routines of their names. */
 export function link(text: string, routines: WideRoutine[]): string {
   return text.replace(/^ \(import "wide" "(\w+)" \(func (\S+).*$/gm, (_line, name: string, label: string) => {

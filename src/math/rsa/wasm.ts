@@ -1,6 +1,7 @@
 // The binding of the RSA-group kernel. JavaScript owns every lasting value; each call copies in what it needs, and
 // wipes the kernel's memory before it returns.
 import type { Bytes } from '../../core/bytes.js';
+import { buildOf } from '../backend.js';
 import {
   type Arithmetic,
   BLOCK_BYTES,
@@ -239,7 +240,7 @@ export function wasmArithmetic(instance: WebAssembly.Instance): Arithmetic {
 
   return {
     backend: 'wasm',
-    kernel: 'simd',
+    kernel: buildOf(call),
     modulus: (n) => new WasmModulus(kernel, n),
     mulAdd: multiplier(false),
     mulSub: multiplier(true),

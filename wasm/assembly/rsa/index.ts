@@ -1,10 +1,12 @@
 // The RSA-group kernel. The binding copies operands onto the stack, calls one of these, copies the result and wipes.
 // Integers cross in little-endian order, with SLACK zero bytes after them. Routines modulo n follow `open`.
+
+import { addIf, mul, size, square } from './digits';
 import { equalsWord, gcd as gcdOfReduced, jacobiVartime as jacobiOfReduced } from './gcd';
 import { addMasked, bitsAt, negateMasked, SLACK, wordsFor } from './integers';
 import { allocate } from './memory';
 import { plainTerm, product } from './powers';
-import { addIf, fromInteger, modulus, modulusBytes, mul, one, size, square, toInteger } from './residues';
+import { fromInteger, modulus, modulusBytes, one, toInteger } from './residues';
 
 export { divide, mulAdd, residuesVartime, reverse } from './integers';
 export { allocate, wipe } from './memory';

@@ -1,7 +1,9 @@
 // Products of powers with one chain of squarings (Straus): windows for plain bases, combs (Lim and Lee) for fixed ones.
+
+import { mul, size, square } from './digits';
 import { bitsAt } from './integers';
 import { allocate } from './memory';
-import { fromInteger, mul, one, size, square } from './residues';
+import { fromInteger, one } from './residues';
 
 const TEETH = 6;
 const COLUMNS = 64;

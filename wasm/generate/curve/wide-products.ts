@@ -1,5 +1,5 @@
 // The products and reductions of Fp in the wide build: 128-bit columns of limbs that are twice as wide.
-import { get, i64, into, load, product, set, store, total, type WideRoutine, widen } from '../wat.js';
+import { get, i64, into, load, product, set, shiftedOut, store, total, type WideRoutine, widen } from '../wat.js';
 import { range } from './algebra.js';
 import type { Layout } from './layout.js';
 import { inColumn, reductionPlan, stepFactor } from './reduction.js';
@@ -21,8 +21,7 @@ const doubles = (count: number): string[] =>
 const masked = ({ bits }: Layout, value: string): string => `(i64.and ${value} ${i64((1n << BigInt(bits)) - 1n)})`;
 
 /** The column in `low` and `high` without its lowest limb. It fits 64 bits. */
-const carryOut = ({ bits }: Layout): string =>
-  set('carry', `(i64.or (i64.shr_u ${get('low')} ${i64(bits)}) (i64.shl ${get('high')} ${i64(64 - bits)}))`);
+const carryOut = ({ bits }: Layout): string => set('carry', shiftedOut('low', 'high', bits));
 
 /** An unreduced product: 2·count limbs, each but the last in [0, 2^bits). */
 const unreduced = (layout: Layout, columnOf: (k: number) => string[]): string[] => [

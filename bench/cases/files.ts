@@ -116,6 +116,18 @@ function casesFor(label: string, size: number): Case[] {
   ];
 }
 
+const ps06Sign: Case = {
+  name: 'ps06/sign',
+  suite: 'bls12-381',
+  slow: true,
+  prepare: (backends) =>
+    perBackend(backends, async (backend) => {
+      const { signer, newVerifier } = await ps06Roles(backend);
+      const check = (signature: Bytes): boolean => newVerifier().verify(signature, 'a line', ALICE);
+      return contender({ name: backend, run: () => signer.sign('a line'), check });
+    }),
+};
+
 /** What the known-signer cache and batching save. */
 const ps06Verify: Case = {
   name: 'ps06/verify',
@@ -145,4 +157,8 @@ const ps06Verify: Case = {
     }),
 };
 
-export const FILE_CASES: Case[] = [...Object.entries(SIZES).flatMap((entry) => casesFor(...entry)), ps06Verify];
+export const FILE_CASES: Case[] = [
+  ...Object.entries(SIZES).flatMap((entry) => casesFor(...entry)),
+  ps06Sign,
+  ps06Verify,
+];

@@ -13,3 +13,13 @@ export function allocatedBy(work: () => unknown, count: number): number {
   }
   return total / count;
 }
+
+/** Bytes of array buffers that one call allocates outside the heap. The median leaves out calls that met a collection. */
+export function buffersOf(work: () => unknown): number {
+  const sizes = Array.from({ length: 15 }, () => {
+    const before = process.memoryUsage().arrayBuffers;
+    work();
+    return process.memoryUsage().arrayBuffers - before;
+  });
+  return sizes.sort((a, b) => a - b)[sizes.length >> 1];
+}

@@ -2,6 +2,7 @@
 // precomputed lines for fixed G2 points, one inversion for many points, and subgroup checks on decoding. Points travel in
 // mcl's own encoding and are hashed to by its own map, so its keys and signatures serve only itself.
 import mcl from 'mcl-wasm';
+import { join } from '../../src/core/bytes.js';
 import { fail } from '../../src/core/errors.js';
 import type { Pairing, PairingCurveName } from '../../src/math/groups.js';
 
@@ -69,7 +70,8 @@ function scalars() {
   const { add, sub, neg, mul, inv } = mcl;
   const respond = (k: mcl.Fr, c: mcl.Fr, x: mcl.Fr): mcl.Fr => add(k, mul(c, x));
   const [zero, one] = [new mcl.Fr(), reduce(Uint8Array.of(1))];
-  return { ...codecOf(() => new mcl.Fr()), zero, one, add, sub, neg, mul, inv, respond, reduce };
+  const encodeAll = (scalars: mcl.Fr[]): Uint8Array => join(scalars.map((k) => k.serialize()));
+  return { ...codecOf(() => new mcl.Fr()), encodeAll, zero, one, add, sub, neg, mul, inv, respond, reduce };
 }
 
 /** What setup, join, sign and verify need. mcl holds one curve at a time, so a later call ends an earlier backend. */

@@ -6,7 +6,7 @@ import { attempt, fail } from '../core/errors.js';
 import { optionsOf } from '../core/input.js';
 import { ttlOf } from '../stores/arguments.js';
 import { type Store, storeOf } from '../stores/store.js';
-import { type Ground, type Protocol, type Statement, statementOf } from './protocol.js';
+import { type Ground, type Protocol, statementOf } from './protocol.js';
 
 interface Verifier<Terms> {
   verify(publicKey: unknown, signature: unknown, message: unknown, options?: Terms): boolean;
@@ -25,33 +25,27 @@ export function blindVerifier<Key, Terms extends object>(
 ): Verifier<Terms> {
   const { wire, scoped, Hb } = ground;
 
-  /** Throws for the caller's mistakes, and leaves all that concerns the signature to `accepts`. */
-  function prepare(
-    publicKey: unknown,
-    message: unknown,
-    given: Terms | undefined,
-  ): Statement<Key> & { accepts(signature: unknown): boolean } {
+  /** Throws for the caller's mistakes, and leaves all that concerns the signature to `read` and `holds`. */
+  function prepare(publicKey: unknown, message: unknown, given: Terms | undefined) {
     const options = optionsOf(given, 'the options');
     const statement = statementOf(ground, protocol, publicKey, message, options);
-    const holds = protocol.verifier(statement, options);
-    return {
-      ...statement,
-      accepts: (signature) =>
-        holds(protocol.standard ? bareBytes(signature, 'signature') : wire.readMessage('signature', signature)),
-    };
+    return { statement, holds: protocol.verifier(statement, options) };
   }
+
+  const read = (signature: unknown): Uint8Array =>
+    protocol.standard ? bareBytes(signature, 'signature') : wire.readMessage('signature', signature);
 
   const refuse = (): never => fail('invalid-signature', 'the signature is not valid for this key, message and options');
 
   return {
     verify: (publicKey, signature, message, options) =>
       scoped(() => {
-        const { accepts } = prepare(publicKey, message, options);
-        return attempt(() => accepts(signature)) ?? false;
+        const { holds } = prepare(publicKey, message, options);
+        return attempt(() => holds(read(signature))) ?? false;
       }),
 
     check(publicKey, signature, message, options) {
-      if (!scoped(() => prepare(publicKey, message, options).accepts(signature))) refuse();
+      if (!scoped(() => prepare(publicKey, message, options).holds(read(signature)))) refuse();
     },
 
     async redeem(publicKey, signature, message, options) {
@@ -59,8 +53,8 @@ export function blindVerifier<Key, Terms extends object>(
       const ttlMs = ttlOf(options);
       // The name leaves the signature out: a second signature on one message is the same token.
       const token = scoped(() => {
-        const found = prepare(publicKey, message, options);
-        return found.accepts(signature) ? Hb('spent', found.publicKey, found.info, found.message) : refuse();
+        const { statement: found, holds } = prepare(publicKey, message, options);
+        return holds(read(signature)) ? Hb('spent', found.publicKey, found.info, found.message) : refuse();
       });
       if (!(await store.add(`blind/spent/${toHex(token)}`, wire.write('record'), { ttlMs }))) {
         fail('duplicate', 'this token is already spent: obtain a signature on a fresh message');

@@ -1,5 +1,5 @@
 // Decoding keys and signatures, with the checks of KeyValidate and reasons that name the value.
-import { type Bytes, toHex } from '../core/bytes.js';
+import { type Bytes, keyOf } from '../core/bytes.js';
 import { fail, VeilsigError } from '../core/errors.js';
 import { Recent } from '../core/recent.js';
 import type { Scalar, ScalarField } from '../math/groups.js';
@@ -43,7 +43,7 @@ export function valuesOf<Key, Signature>(Fr: ScalarField, variant: Variant<Key, 
   }
 
   const decodeKey = (bytes: Uint8Array): Key => keys.keep(naming('public key', () => keys.decode(bytes)));
-  const nameOf = (bytes: Uint8Array): string => toHex(sized(bytes, keys.size, 'public key'));
+  const nameOf = (bytes: Uint8Array): string => keyOf(sized(bytes, keys.size, 'public key'));
   const publicKey = (bytes: Uint8Array): Key => checked.obtain(nameOf(bytes), () => decodeKey(bytes));
 
   return {

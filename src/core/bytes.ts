@@ -1,4 +1,6 @@
-export { bytesToHex as toHex } from '@noble/hashes/utils.js';
+import { bytesToHex as toHex } from '@noble/hashes/utils.js';
+
+export { toHex };
 
 /** Every output of the library: a fresh copy that the caller owns. */
 export type Bytes = Uint8Array<ArrayBuffer>;
@@ -7,16 +9,16 @@ export const EMPTY: Bytes = /* @__PURE__ */ new Uint8Array(0);
 
 export const utf8 = (text: string): Bytes => new TextEncoder().encode(text);
 
+/** A string that stands for the bytes as the key of a map. It leaves less garbage than hex, which only long ones take. */
+export const keyOf = (bytes: Uint8Array): string =>
+  bytes.length > 4096 ? toHex(bytes) : Reflect.apply(String.fromCharCode, undefined, bytes);
+
 /** Joins a list, which may be too long to spread into arguments. */
 export function join(parts: readonly Uint8Array[]): Bytes {
   let length = 0;
-  for (const part of parts) length += part.length;
+  for (let i = 0; i < parts.length; i++) length += parts[i].length;
   const out = new Uint8Array(length);
-  let at = 0;
-  for (const part of parts) {
-    out.set(part, at);
-    at += part.length;
-  }
+  for (let i = 0, at = 0; i < parts.length; at += parts[i++].length) out.set(parts[i], at);
   return out;
 }
 

@@ -8,6 +8,8 @@ export interface Sized<T> {
   encode(value: T): Bytes;
   /** Refuses any length but `size`. */
   decode(bytes: Uint8Array): T;
+  /** `decode` for the `size` bytes from `at` on, which saves a reader the view. */
+  decodeAt?(bytes: Uint8Array, at: number): T;
 }
 
 /** A field that finds its own end. */
@@ -30,14 +32,20 @@ export class Reader {
   constructor(readonly bytes: Uint8Array) {}
 
   take(length: number): Uint8Array {
-    if (length > this.bytes.length - this.at)
-      fail('malformed', 'the value ends too early: it was cut short or damaged');
-    this.at += length;
-    return this.bytes.subarray(this.at - length, this.at);
+    return this.bytes.subarray(this.#pass(length), this.at);
   }
 
   read<T>(codec: Codec<T>): T {
-    return 'read' in codec ? codec.read(this) : codec.decode(this.take(codec.size));
+    if ('read' in codec) return codec.read(this);
+    return codec.decodeAt ? codec.decodeAt(this.bytes, this.#pass(codec.size)) : codec.decode(this.take(codec.size));
+  }
+
+  /** Moves on, and returns where it was. */
+  #pass(length: number): number {
+    if (length > this.bytes.length - this.at)
+      fail('malformed', 'the value ends too early: it was cut short or damaged');
+    this.at += length;
+    return this.at - length;
   }
 }
 
@@ -49,7 +57,7 @@ export function struct<Fields extends Record<string, Codec<unknown>>>(
   const names = Object.keys(fields);
   const read = (reader: Reader): Value => {
     const value: Record<string, unknown> = {};
-    for (const name of names) value[name] = reader.read(fields[name]);
+    for (let i = 0; i < names.length; i++) value[names[i]] = reader.read(fields[names[i]]);
     return value as Value;
   };
   return {

@@ -2,12 +2,15 @@
 import { sha256 as nobleSha256 } from '@noble/hashes/sha2.js';
 import { type Bytes, concat, EMPTY, utf8 } from './bytes.js';
 import { fail } from './errors.js';
+import { temporary } from './scratch.js';
 import { hostHasher } from './sha256/host.js';
 
 type Hasher = ReturnType<typeof nobleSha256.create>;
 
 // Making a hasher costs more than hashing a block, so all synchronous hashing resets and reuses one.
 let hashers: { blank: Hasher; padded: Hasher; working: Hasher } | undefined;
+/** Bytes that wait in `block`. */
+let filled = 0;
 
 /** Starts a hash, with `padded` after the block of zeros that opens b₀. Finish it before starting another. */
 function start(from: 'blank' | 'padded'): Hasher {
@@ -16,34 +19,41 @@ function start(from: 'blank' | 'padded'): Hasher {
     padded: nobleSha256.create().update(new Uint8Array(64)),
     working: nobleSha256.create(),
   };
+  filled = 0;
   return hashers[from]._cloneInto(hashers.working);
 }
 
-function finish(hasher: Hasher): Bytes {
-  const out = new Uint8Array(32);
-  hasher.digestInto(out);
-  hasher.destroy();
-  return out;
+// noble makes a view for each piece that straddles two blocks, so short pieces reach it a whole block at a time.
+const block = /* @__PURE__ */ new Uint8Array(64);
+const startsOfBlock: Uint8Array[] = [];
+
+function feedByte(hasher: Hasher, byte: number): void {
+  block[filled++] = byte;
+  if (filled < block.length) return;
+  filled = 0;
+  hasher.update(block);
 }
 
-// noble makes a view for each piece that does not fill a block, so transcripts reach it a whole block at a time.
-const block = /* @__PURE__ */ new Uint8Array(64);
-
-/** Feeds `frame(items)`, in which each item stands behind its length in 4 big-endian bytes, and then `suffix`. */
-function feedFramed(hasher: Hasher, items: readonly Uint8Array[], suffix: Uint8Array = EMPTY): Hasher {
-  let filled = 0;
-  for (let n = 0; n <= items.length; n++) {
-    const item = n < items.length ? items[n] : suffix;
-    for (let i = n < items.length ? -4 : 0; i < item.length; i++) {
-      block[filled++] = i < 0 ? item.length >>> (8 * ~i) : item[i];
-      if (filled < block.length) continue;
-      hasher.update(block);
-      filled = 0;
-    }
-  }
-  hasher.update(block.subarray(0, filled));
-  block.fill(0);
+function feed(hasher: Hasher, bytes: Uint8Array): Hasher {
+  for (let i = 0; i < bytes.length; i++) feedByte(hasher, bytes[i]);
   return hasher;
+}
+
+/** Feeds `frame(items)`, in which each item stands behind its length in 4 big-endian bytes. */
+function feedFramed(hasher: Hasher, items: readonly Uint8Array[]): Hasher {
+  for (let i = 0; i < items.length; i++) {
+    for (let shift = 24; shift >= 0; shift -= 8) feedByte(hasher, items[i].length >>> shift);
+    feed(hasher, items[i]);
+  }
+  return hasher;
+}
+
+function finish(hasher: Hasher, out = new Uint8Array(32)): Bytes {
+  startsOfBlock[filled] ??= block.subarray(0, filled);
+  hasher.update(startsOfBlock[filled]).digestInto(out);
+  hasher.destroy();
+  block.fill(0);
+  return out;
 }
 
 /** From this length on, the host's hash repays the cost of calling it. */
@@ -58,8 +68,11 @@ function hashOnHost(...parts: Uint8Array[]): Bytes | undefined {
 export const sha256 = (bytes: Uint8Array): Bytes =>
   (bytes.length >= LONG && hashOnHost(bytes)) || finish(start('blank').update(bytes));
 
-/** SHA-256 of `frame(items)`. */
-export const hashItems = (items: readonly Uint8Array[]): Bytes => finish(feedFramed(start('blank'), items));
+/** SHA-256 of the frame of `items` and then `more`. */
+export const hashItems = (items: readonly Uint8Array[], more: readonly Uint8Array[] = [], out?: Bytes): Bytes =>
+  finish(feedFramed(feedFramed(start('blank'), items), more), out);
+
+const latest = /* @__PURE__ */ new Uint8Array(32);
 
 /** `expand_message_xmd` with SHA-256, for one tag and one output length of at most 8,160 bytes. */
 export class Expander {
@@ -85,21 +98,22 @@ export class Expander {
     );
   }
 
-  /** Expands `frame(items)`. */
+  /** Expands `frame(items)` into a `temporary`. */
   expandItems(items: readonly Uint8Array[]): Bytes {
-    return this.fromFirstBlock(finish(feedFramed(start('padded'), items, this.suffix)));
+    const b0 = finish(feed(feedFramed(start('padded'), items), this.suffix), temporary(32));
+    return this.fromFirstBlock(b0, temporary(this.#length));
   }
 
   /** bᵢ = SHA-256((b₀ xor bᵢ₋₁) ‖ i ‖ tag), where b₁ takes b₀ alone. */
-  fromFirstBlock(b0: Uint8Array): Bytes {
-    const out = new Uint8Array(this.#length);
-    const latest = new Uint8Array(32);
+  fromFirstBlock(b0: Uint8Array, out = new Uint8Array(this.#length)): Bytes {
     for (let at = 0; at < out.length; at += 32) {
-      for (let i = 0; i < 32; i++) latest[i] ^= b0[i];
+      const hasher = start('blank');
+      for (let i = 0; i < 32; i++) feedByte(hasher, at === 0 ? b0[i] : b0[i] ^ latest[i]);
       this.#numberedTag[0] = at / 32 + 1;
-      start('blank').update(latest).update(this.#numberedTag).digestInto(latest);
+      finish(feed(hasher, this.#numberedTag), latest);
       for (let i = 0; i < 32 && at + i < out.length; i++) out[at + i] = latest[i];
     }
+    latest.fill(0);
     return out;
   }
 }

@@ -55,7 +55,7 @@ export function dataView(value: unknown, what: string): Uint8Array {
 export function dataCopy(value: unknown, what: string, limit = Number.POSITIVE_INFINITY): Bytes {
   const view = dataView(value, what);
   if (view.length > limit) fail('too-large', `${what} has ${view.length} bytes, and the limit is ${limit}`);
-  return new Uint8Array(view);
+  return typeof value === 'string' ? (view as Bytes) : new Uint8Array(view);
 }
 
 /** An optional options object, with `{}` for `undefined`. */

@@ -28,6 +28,6 @@ export function createSuite(scheme: SchemeName, suite: SuiteName, options: Optio
     wire: new Wire(scheme, suite),
     randomBytes: randomSource(options.unsafeRandom),
     dst,
-    Hb: (label, ...items) => hashItems([dst(label), ...items]),
+    Hb: (label, ...items) => hashItems([dst(label)], items),
   };
 }

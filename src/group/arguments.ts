@@ -6,6 +6,7 @@ import type { Context } from './api.js';
 import type { Binding } from './scheme.js';
 
 const NO_SCOPE = /* @__PURE__ */ Uint8Array.of(0);
+const SCOPED = /* @__PURE__ */ Uint8Array.of(1);
 
 export function scopeOf(context: Context | undefined): Uint8Array | undefined {
   const { scope } = optionsOf(context, 'the context, as in { scope },');
@@ -14,7 +15,7 @@ export function scopeOf(context: Context | undefined): Uint8Array | undefined {
 
 export function bindingOf(message: unknown, context: Context | undefined): Binding {
   const scope = scopeOf(context);
-  return { scope, sc: scope ? concat(Uint8Array.of(1), scope) : NO_SCOPE, mh: messageHash(message) };
+  return { scope, sc: scope ? concat(SCOPED, scope) : NO_SCOPE, mh: messageHash(message) };
 }
 
 /** A member's name: any non-empty string within the limit, compared exactly. */

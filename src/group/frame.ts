@@ -1,9 +1,10 @@
-import { type Bytes, concat, EMPTY, equalBytes, toHex } from '../core/bytes.js';
+import { type Bytes, concat, EMPTY, equalBytes, keyOf } from '../core/bytes.js';
 import { Reader, rest, u32 } from '../core/codec.js';
 import { fail } from '../core/errors.js';
 import { hashItems } from '../core/hash.js';
 import { LIMITS } from '../core/input.js';
 import { Recent } from '../core/recent.js';
+import { recycling } from '../core/scratch.js';
 import type { Wire } from '../core/wire.js';
 import { type Current, MemberKey, readCurrent, type View } from './formats.js';
 import type { AnyScheme, Gpk } from './scheme.js';
@@ -35,9 +36,14 @@ export class Frame {
     this.wire = scheme.kit.wire;
   }
 
+  /** `kit.scoped` for signing and verifying, where the encodings of a transcript are wiped and recycled too. */
+  transient<T>(work: () => T): T {
+    return recycling(() => this.scheme.kit.scoped(work));
+  }
+
   /** The group's key in an epoch, decoded and checked. */
   group({ gpk, epoch, state }: Pick<View, 'gpk' | 'epoch' | 'state'>): Gpk {
-    const name = toHex(hashItems([gpk, u32.encode(epoch), state]));
+    const name = keyOf(hashItems([gpk, u32.encode(epoch), state]));
     return this.#groups.obtain(name, () => this.#decodeGroup(gpk.slice(), epoch, state.slice()));
   }
 

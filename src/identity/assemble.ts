@@ -1,5 +1,5 @@
 // The keys and roles of `ps06`.
-import { toHex } from '../core/bytes.js';
+import { keyOf } from '../core/bytes.js';
 import { blob, fixed, struct } from '../core/codec.js';
 import { fail } from '../core/errors.js';
 import { Recent } from '../core/recent.js';
@@ -24,7 +24,7 @@ export function assemblePs06(kit: PairingKit): Ps06 {
   function authorityFor(view: Uint8Array): Authority {
     // A copy, since the view may be into a secret key.
     const gpk = gpkField.decode(view).slice();
-    return authorities.obtain(toHex(gpk), () => authorityOf(kit, gpk, publicLayout.decode(gpk)));
+    return authorities.obtain(keyOf(gpk), () => authorityOf(kit, gpk, publicLayout.decode(gpk)));
   }
 
   return {

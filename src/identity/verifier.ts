@@ -1,5 +1,5 @@
 import { inBatches, survivors } from '../core/batch.js';
-import { toHex } from '../core/bytes.js';
+import { keyOf } from '../core/bytes.js';
 import { fixed, struct } from '../core/codec.js';
 import { attempt, fail } from '../core/errors.js';
 import { iterableOf, optionsOf, viewOf } from '../core/input.js';
@@ -35,7 +35,7 @@ export function createVerifier(kit: PairingKit, authority: Authority): IdentityV
   /** `strangers` are the unknown signers of the same batch, so that each is decoded and paired once. */
   function decode({ signature, identity, binding }: Request, strangers = new Recent<Signer>()): Decoded {
     const { V, Ru, Rm } = layout.decode(wire.readMessage('signature', signature));
-    const name = toHex(Ru) + toHex(identity);
+    const name = keyOf(Ru) + keyOf(identity);
     const signer =
       known.get(name) ??
       strangers.obtain(name, () => ({

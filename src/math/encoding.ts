@@ -45,10 +45,9 @@ export const uniformSizeOf = (format: PointFormat): number => format.fieldSize +
 
 export const allZero = (bytes: Uint8Array): boolean => bytes.every((byte) => byte === 0);
 
-/** The compressed form of the x at `source[at]`, which is all zeros for the identity. */
-export function compress(format: PointFormat, size: number, source: Uint8Array, at: number, sign: number): Bytes {
-  const out = new Uint8Array(size);
-  for (let i = format.prefix; i < size; i++) out[i] = source[at + i - format.prefix];
+/** Fills the zeros of `out` with the compressed form of the x at `source[at]`, which is 0 for the identity. */
+export function compress(format: PointFormat, out: Bytes, source: Uint8Array, at: number, sign: number): Bytes {
+  for (let i = format.prefix; i < out.length; i++) out[i] = source[at + i - format.prefix];
   out[0] |= format.flags[sign];
   return out;
 }

@@ -41,6 +41,8 @@ export interface ScalarField extends Sized<Scalar> {
   isZero(a: Scalar): boolean;
   /** A big-endian integer of at most 4,096 bytes, modulo q. */
   reduce(bytes: Uint8Array): Scalar;
+  /** The encodings, joined, in a `temporary`. */
+  encodeAll(scalars: readonly Scalar[]): Bytes;
   /** The same value, good beyond the current `scoped` call. */
   keep(a: Scalar): Scalar;
 }
@@ -75,7 +77,10 @@ export interface CurveGroup<P> extends Group<P> {
   msm(terms: readonly Term<P>[]): P;
   /** Σ kᵢ·Pᵢ for public points and scalars, of any number. Short scalars cost less. */
   msmVartime(terms: readonly Term<P>[]): P;
-  /** `encode` for several points at the cost of one inversion. The identity has an encoding, on P-256 all zeros. */
+  /**
+   * `encode` for several points at the cost of one inversion, each in a `temporary`. The identity has an encoding, on
+   * P-256 all zeros.
+   */
   encodeAll(points: readonly P[]): Bytes[];
   /** `decode` that also takes the identity. */
   decodeOrZero(bytes: Uint8Array): P;

@@ -1,6 +1,7 @@
 // What a scheme on a curve is written with: the groups, the transcript hashes and randomness.
 import { Expander } from '../core/hash.js';
 import { systemRandom } from '../core/random.js';
+import { temporary } from '../core/scratch.js';
 import { perLabel, type Suite } from '../core/suite.js';
 import type { Curve, CurveGroup, G1Point, G2Point, Pair, Pairing, Scalar, ScalarField } from './groups.js';
 
@@ -29,12 +30,12 @@ export interface PairingKit extends Omit<CurveKit, 'curve'>, Pairing {
 
 function draw(Fr: ScalarField, random: (length: number) => Uint8Array, count: number, size: number): Scalar[] {
   const bytes = random(count * size);
-  const scalars: Scalar[] = [];
-  const piece = new Uint8Array(size);
-  for (let at = 0; at < bytes.length; at += size) {
-    for (let i = 0; i < size; i++) piece[i] = bytes[at + i];
+  const scalars = new Array<Scalar>(count);
+  const piece = temporary(size);
+  for (let n = 0; n < count; n++) {
+    for (let i = 0; i < size; i++) piece[i] = bytes[n * size + i];
     const k = Fr.reduce(piece);
-    scalars.push(Fr.isZero(k) ? draw(Fr, random, 1, size)[0] : k);
+    scalars[n] = Fr.isZero(k) ? draw(Fr, random, 1, size)[0] : k;
   }
   bytes.fill(0);
   piece.fill(0);

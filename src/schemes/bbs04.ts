@@ -87,7 +87,7 @@ export function bbs04Scheme(kit: PairingKit, strategy = FASTEST): Scheme<Group<B
         const R3 = GT.encode(commit([kx, Fr.add(t1, t2), Fr.neg(Fr.add(kα, kβ)), Fr.neg(ky)]));
         return ({ sc, mh }) => {
           const c = Hs('sign', gid, T1, T2, T3, R1, R2, R3, R4, R5, sc, mh);
-          return [T1, T2, T3, ...responses(kit, c, [kα, kβ, kx, k1, k2, ky], [α, β, x, δ1, δ2, y])];
+          return [T1, T2, T3, responses(kit, c, [kα, kβ, kx, k1, k2, ky], [α, β, x, δ1, δ2, y])];
         };
       };
     },

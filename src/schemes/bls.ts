@@ -2,7 +2,7 @@
 //
 // A signature is S = SK·H(m), and holds if pair(K, H(m))·pair(−g, S) = 1 for the key K = SK·g. A message is given here as
 // the uniform bytes that it expands to, so that the caller can stream it.
-import { type Bytes, toHex } from '../core/bytes.js';
+import { type Bytes, keyOf } from '../core/bytes.js';
 import { allHold, type Equation } from '../math/equations.js';
 import type { CurveGroup, G1Point, G2Point, Pair, Pairing, Scalar } from '../math/groups.js';
 
@@ -42,7 +42,7 @@ export interface BlsCore<Key, Signature> {
 }
 
 /** The first block of an expanded message tells it from all others. */
-export const messageName = (message: Uint8Array): string => toHex(message.subarray(0, 32));
+export const messageName = (message: Uint8Array): string => keyOf(message.subarray(0, 32));
 
 export function blsCore<Key, Signature>(pairing: Pairing, variant: Variant<Key, Signature>): BlsCore<Key, Signature> {
   const { keys, signatures, pair } = variant;

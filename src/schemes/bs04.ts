@@ -71,7 +71,7 @@ export function bs04Scheme(kit: PairingKit): Scheme<Group, Key, Signature> {
         const R2 = GT.encode(e([sum([A, kx], [bases.V, m]), P2], [G1.mul(bases.V, Fr.neg(kα)), W]));
         return ({ sc, mh }) => {
           const c = Hs('sign', gid0, SLOTS, nonce, U, V, T1, T2, R1, R2, R3, sc, mh);
-          return [nonce, T1, T2, ...responses(kit, c, [kα, kx, kδ], [α, x, Fr.mul(x, α)])];
+          return [nonce, T1, T2, responses(kit, c, [kα, kx, kδ], [α, x, Fr.mul(x, α)])];
         };
       };
     },

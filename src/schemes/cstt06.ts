@@ -2,15 +2,15 @@
 //
 // A signature proves T₁^e = a₀·a^x·b^d₁, T₂^e = g^d₁·h^d₂, T₂ = g^w₁·h^w₂, T₃ = g^e·h^w₃ and T₄ = f^x, where f is a
 // hash of the scope. T₄ is the tag. It is taken up to sign, or else n − T₄ would be a second tag of the same member.
-import { EMPTY, equalBytes, split, toHex } from '../core/bytes.js';
+import { EMPTY, equalBytes, keyOf, split } from '../core/bytes.js';
 import { rest, struct } from '../core/codec.js';
 import { sha256 } from '../core/hash.js';
 import { Recent } from '../core/recent.js';
+import { briefly } from '../core/scratch.js';
 import type { Scheme } from '../group/scheme.js';
 import type { FixedBase } from '../math/rsa/arithmetic.js';
 import type { Element } from '../math/rsa/group.js';
 import type { RsaKit } from '../math/rsa/kit.js';
-import { briefly } from '../math/rsa/scratch.js';
 import { type JointGroup, type JointKey, type JointLengths, jointSecret } from './parts/rsa/joint-secret.js';
 
 type Group = JointGroup & {
@@ -46,7 +46,7 @@ export function cstt06Scheme(kit: RsaKit<JointLengths>): Scheme<Group, JointKey,
       const remembered = new Recent<FixedBase>(REMEMBERED_SCOPES);
       const tagBase: Group['tagBase'] = (scope, drawn) =>
         scope
-          ? remembered.obtain(toHex(scope), () => G.fixed(G.hash('scope', gid0, scope)))
+          ? remembered.obtain(keyOf(scope), () => G.fixed(G.hash('scope', gid0, scope)))
           : G.fixed(G.hash('no-scope', gid0, drawn));
       return { gid0, G, a, a0, b, g, h, tagBase };
     },
@@ -122,7 +122,7 @@ export function cstt06Scheme(kit: RsaKit<JointLengths>): Scheme<Group, JointKey,
         ofKey: (_group, { x }) => x,
         matcher({ G }, tokens) {
           const listed = split(tokens, X.size).map(X.decode);
-          const nameOf = (T4: Element): string => toHex(sha256(T4));
+          const nameOf = (T4: Element): string => keyOf(sha256(T4));
           /** The tags of the listed keys, for as long as their scope is remembered. */
           const tagsByBase = new WeakMap<FixedBase, Set<string>>();
           return ({ f, T4 }) => {

@@ -4,7 +4,7 @@
 // A key is a secret f with a Camenisch-Lysyanskaya credential: B = y·A and C = x·(A + f·B). A signature shows the credential
 // randomised, as (R, S, T), and proves that W = f·S. Under a scope it adds the pseudonym K = f·J. No point may be the
 // identity: R = S = T = W = O satisfies every equation without a key.
-import { concat, EMPTY, toHex } from '../core/bytes.js';
+import { concat, EMPTY, keyOf } from '../core/bytes.js';
 import { struct } from '../core/codec.js';
 import { fail } from '../core/errors.js';
 import { Recent } from '../core/recent.js';
@@ -27,7 +27,7 @@ const REMEMBERED_SCOPES = 16;
 
 function perScope<T>(make: (scope: Uint8Array) => T): (scope: Uint8Array) => T {
   const made = new Recent<T>(REMEMBERED_SCOPES);
-  return (scope) => made.obtain(toHex(scope), () => make(scope));
+  return (scope) => made.obtain(keyOf(scope), () => make(scope));
 }
 
 export function ecdaaScheme(kit: PairingKit): Scheme<LrswGroup, Key, Signature> {
@@ -50,8 +50,8 @@ export function ecdaaScheme(kit: PairingKit): Scheme<LrswGroup, Key, Signature> 
 
   // e(R, Y~) = e(S, P2) with weights w, and e(R + W, X~) = e(T, P2) with weights v. One weight may be 1.
   function batch({ X, Y }: LrswGroup, credentials: readonly Credential[]): boolean {
-    const w = kit.weights(credentials.length);
-    const v = [Fr.one, ...kit.weights(credentials.length - 1)];
+    const w = kit.weights(2 * credentials.length - 1);
+    const v = [Fr.one].concat(w.slice(credentials.length));
     const onP2 = credentials.flatMap(({ S, T }, i): Term<G1Point>[] => [
       [S, w[i]],
       [T, v[i]],
@@ -129,7 +129,7 @@ export function ecdaaScheme(kit: PairingKit): Scheme<LrswGroup, Key, Signature> 
             const linking = pseudonym ? G1.encodeAll([...pseudonym, G1.mul(pseudonym[0], k)]) : []; // J, K, R1
             return ({ sc, mh }) => {
               const c = Hs('sign', group.gid, R, S, T, W, R2, ...linking, sc, mh);
-              const own = [R, S, T, W, linking[1] ?? EMPTY, ...responses(kit, c, [k], [f])];
+              const own = [R, S, T, W, linking[1] ?? EMPTY, responses(kit, c, [k], [f])];
               return [...own, ...finishProofs(own)];
             };
           },

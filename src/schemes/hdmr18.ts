@@ -55,7 +55,7 @@ export function hdmr18Scheme(kit: PairingKit): Scheme<Group, Key, Signature> {
         const [G, R2, A1, B, R1] = G1.encodeAll(products);
         return ({ sc, mh }) => {
           const c = Hs('sign', gid0, G, A1, B, R1, R2, sc, mh);
-          return [G, A1, B, Fr.encode(c), Fr.encode(Fr.respond(k1, c, id)), Fr.encode(Fr.respond(k2, c, r))];
+          return [G, A1, B, Fr.encodeAll([c, Fr.respond(k1, c, id), Fr.respond(k2, c, r)])];
         };
       };
     },

@@ -87,7 +87,7 @@ export function hlccnScheme(kit: PairingKit, strategy = FASTEST): Scheme<Group<B
         const R2 = GT.encode(commit([kx, Fr.sub(Fr.mul(kx, α), kδ), ky, Fr.neg(kα)]));
         return ({ sc, mh }) => {
           const c = Hs('sign', gid, D1, D2, D3, R1, R2, R3, sc, mh);
-          return [D1, D2, D3, ...responses(kit, c, [kα, kx, kδ, ky], [α, x, δ, y])];
+          return [D1, D2, D3, responses(kit, c, [kα, kx, kδ, ky], [α, x, δ, y])];
         };
       };
     },

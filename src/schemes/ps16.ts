@@ -92,7 +92,7 @@ export function ps16Scheme(kit: PairingKit, strategy = FASTEST_WITHOUT_FIXED_PAI
         const [t, k] = kit.scalars(2);
         const [S1, S2] = G1.encodeAll([G1.mul(A, t), G1.mul(B, t)]);
         const R = GT.encode(commit([Fr.mul(t, k)])); // e(S1, Y~)^k
-        return ({ sc, mh }) => [S1, S2, ...responses(kit, Hs('sign', gid, S1, S2, R, sc, mh), [k], [key.f])];
+        return ({ sc, mh }) => [S1, S2, responses(kit, Hs('sign', gid, S1, S2, R, sc, mh), [k], [key.f])];
       };
     },
 

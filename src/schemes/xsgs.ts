@@ -79,7 +79,7 @@ export function xsgsScheme(kit: PairingKit, strategy = FASTEST): Scheme<Group<Ba
         const R2 = GT.encode(commit([kx, Fr.sub(Fr.mul(kx, α), kz), Fr.neg(kα)]));
         return ({ sc, mh }) => {
           const c = Hs('sign', gid, T1, T2, T3, T4, R1, R2, R3, R4, sc, mh);
-          return [T1, T2, T3, T4, ...responses(kit, c, [kα, kβ, kx, kz], [α, β, x, z])];
+          return [T1, T2, T3, T4, responses(kit, c, [kα, kβ, kx, kz], [α, β, x, z])];
         };
       };
     },

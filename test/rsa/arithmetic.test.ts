@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { invert, pow } from '@noble/curves/abstract/modular.js';
 import { describe, expect, test } from 'vitest';
 import { fromBigInt, toBigInt } from '../../src/core/bigint.js';
+import { recycling, temporary } from '../../src/core/scratch.js';
 import { MOST_INT_BYTES, MOST_TERMS } from '../../src/math/rsa/arithmetic.js';
 import { loadArithmetic } from '../../src/math/rsa/load.js';
-import { scoped, temporary } from '../../src/math/rsa/scratch.js';
 import { wasmArithmetic } from '../../src/math/rsa/wasm.js';
 import { hex, seeded, unhex } from '../support/basics.js';
 import { describeShared, vectors } from '../support/shared.js';
@@ -187,10 +187,10 @@ test('the largest product fits the kernel’s memory, and leaves nothing in it',
 test('a temporary is wiped when the outermost scope ends, even by an error, and then used again', () => {
   let first = temporary(0);
   const work = () => {
-    first = scoped(() => temporary(5).fill(7));
+    first = recycling(() => temporary(5).fill(7));
     throw new Error(hex(first));
   };
-  expect(() => scoped(work)).toThrow('0707070707');
+  expect(() => recycling(work)).toThrow('0707070707');
   expect(hex(first)).toBe('0000000000');
-  expect(scoped(() => temporary(5))).toBe(first);
+  expect(recycling(() => temporary(5))).toBe(first);
 });

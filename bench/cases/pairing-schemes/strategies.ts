@@ -1,19 +1,13 @@
 // The ways to compute a commitment in GT, each in its pure form. The library ships only the mix that wins.
 import type { GtElement, Pair, Scalar } from '../../../src/math/groups.js';
 import type { PairingKit } from '../../../src/math/kit.js';
-import {
-  evaluate,
-  evaluatorInG2,
-  FASTEST,
-  powersOf,
-  type Strategy,
-} from '../../../src/schemes/parts/pairing-commitment.js';
+import { evaluate, evaluatorInG2, FASTEST, type Strategy } from '../../../src/schemes/parts/pairing-commitment.js';
 
 export const EVALUATED: Strategy = {
   commit:
     (kit, ...pairs) =>
     (k) =>
-      evaluate(kit, powersOf(pairs, k), kit.G1.msm),
+      evaluate(kit, kit.G1.msm, pairs, k),
   recompute: FASTEST.recompute,
 };
 

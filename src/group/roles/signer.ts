@@ -1,4 +1,4 @@
-import { join, toHex } from '../../core/bytes.js';
+import { join, keyOf } from '../../core/bytes.js';
 import { integerOf, optionsOf } from '../../core/input.js';
 import { Pacer } from '../../core/task.js';
 import type { Signer } from '../api.js';
@@ -19,7 +19,7 @@ export function createSigner(frame: Frame, memberKey: unknown): Signer & Owned {
   const { scheme } = frame;
   const { view, group, key } = frame.member(memberKey);
   const commit = scheme.signer(group, key, view.signatures);
-  const prefix = frame.signaturePrefix(view.epoch);
+  const prefix: Uint8Array = frame.signaturePrefix(view.epoch);
   /** Coupons that fit any scope, and in schemes with tags, those that are bound to one. */
   const general: Coupon[] = [];
   const bound = new Map<string, Coupon[]>();
@@ -27,7 +27,7 @@ export function createSigner(frame: Frame, memberKey: unknown): Signer & Owned {
   // A coupon leaves its pool before it is used: two responses from one coupon reveal the key.
   function take(scope: Uint8Array | undefined): Coupon | undefined {
     if (!scope || bound.size === 0) return general.pop();
-    const name = toHex(scope);
+    const name = keyOf(scope);
     const pool = bound.get(name);
     if (pool?.length === 1) bound.delete(name);
     return (pool ?? general).pop();
@@ -42,13 +42,13 @@ export function createSigner(frame: Frame, memberKey: unknown): Signer & Owned {
     sign(message, context) {
       const binding = bindingOf(message, context);
       const { scope } = binding;
-      return scheme.kit.scoped(() => join([prefix, ...complete(take(scope) ?? commit(), scope)(binding)]));
+      return frame.transient(() => join([prefix].concat(complete(take(scope) ?? commit(), scope)(binding))));
     },
 
     async precompute(count, given) {
       integerOf(count, 'the number of coupons', 0, MOST_COUPONS);
       const scope = scopeOf(given);
-      const name = scope && scheme.tag && toHex(scope);
+      const name = scope && scheme.tag && keyOf(scope);
       const pacer = new Pacer(optionsOf(given, 'the options'));
       for (let done = 1; done <= count; done++) {
         if (name === undefined) {

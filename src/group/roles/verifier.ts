@@ -40,7 +40,7 @@ function blockedTagsOf(frame: Frame, given: Iterable<string> = []): Set<string> 
 
 export function createVerifier(frame: Frame, groupKey: unknown, given?: LocalRevocation): Verifier {
   const { scheme } = frame;
-  const { scoped, Hb } = scheme.kit;
+  const { Hb } = scheme.kit;
   const current = frame.current(groupKey);
   const local = optionsOf(given, 'the local revocations');
   const blocked = blockedTagsOf(frame, local.blockedTags);
@@ -62,7 +62,7 @@ export function createVerifier(frame: Frame, groupKey: unknown, given?: LocalRev
   }
 
   const check = (value: unknown, binding: Binding): { tag?: string } =>
-    scoped(() => {
+    frame.transient(() => {
       const signature = proven(value, binding);
       return holds([signature]) ? unrevoked(signature, binding) : invalid();
     });
@@ -81,7 +81,7 @@ export function createVerifier(frame: Frame, groupKey: unknown, given?: LocalRev
       // An iterator may reuse its buffers, so each item is copied as it comes.
       return { value: viewOf(signature)?.slice() ?? signature, binding: bindingOf(message, item) };
     });
-    return inBatches(all, (batch) => scoped(() => checkBatch(batch)), scheme.batch ? undefined : 1);
+    return inBatches(all, (batch) => frame.transient(() => checkBatch(batch)), scheme.batch ? undefined : 1);
   }
 
   return {

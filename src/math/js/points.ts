@@ -89,9 +89,9 @@ export function jsPoints<F, P>(spec: JsCurve<F>): SearchableGroup<P> {
   }
 
   function encode(point: Point): Bytes {
-    if (point.is0()) return compress(format, size, new Uint8Array(xSize), 0, IDENTITY);
+    if (point.is0()) return compress(format, new Uint8Array(size), new Uint8Array(xSize), 0, IDENTITY);
     const { x, y } = point.toAffine();
-    return compress(format, size, writeField(x), 0, signOf(y));
+    return compress(format, new Uint8Array(size), writeField(x), 0, signOf(y));
   }
 
   function decodeOrZero(bytes: Uint8Array): Point {

@@ -1,5 +1,6 @@
 import type { IField } from '@noble/curves/abstract/modular.js';
 import { fromBigInt, toBigInt } from '../../core/bigint.js';
+import { type Bytes, join } from '../../core/bytes.js';
 import { expectLength } from '../../core/codec.js';
 import { Fault, refuse } from '../encoding.js';
 import { SCALAR_SIZE, type Scalar, type ScalarField } from '../groups.js';
@@ -7,6 +8,7 @@ import { SCALAR_SIZE, type Scalar, type ScalarField } from '../groups.js';
 // On this backend a scalar is a bigint below q.
 export const integer = (k: Scalar): bigint => k as unknown as bigint;
 const scalar = (k: bigint): Scalar => k as unknown as Scalar;
+const encode = (k: Scalar): Bytes => fromBigInt(integer(k), SCALAR_SIZE);
 
 export function jsScalars(Fn: IField<bigint>): ScalarField {
   return {
@@ -23,7 +25,8 @@ export function jsScalars(Fn: IField<bigint>): ScalarField {
     isZero: (a) => integer(a) === 0n,
     reduce: (bytes) => scalar(toBigInt(bytes) % Fn.ORDER),
     keep: (a) => a,
-    encode: (a) => fromBigInt(integer(a), SCALAR_SIZE),
+    encode,
+    encodeAll: (scalars) => join(scalars.map(encode)),
     decode(bytes) {
       expectLength(bytes, SCALAR_SIZE, 'a scalar');
       const k = toBigInt(bytes);

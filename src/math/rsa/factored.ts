@@ -2,9 +2,9 @@
 import type { Bytes } from '../../core/bytes.js';
 import { fail } from '../../core/errors.js';
 import { systemRandom } from '../../core/random.js';
+import { recycling } from '../../core/scratch.js';
 import type { Arithmetic, Int, Modulus } from './arithmetic.js';
 import { compare, ONE, ZERO } from './integers.js';
-import { scoped } from './scratch.js';
 
 /** 1/e modulo any m > 1, for an odd e ≥ 3, in as many bytes as m has: (1 + m·(e − 1/m mod e)) / e. */
 export function invertOdd(Z: Arithmetic, e: Int, m: Int): Bytes | undefined {
@@ -41,11 +41,11 @@ export class Factored {
 
   /**
    * The e-th root of x, by CRT. A random e-th power hides x meanwhile, and the root is checked before release, since a
-   * faulty one would factor n. Pass `exponents(e)` to save its cost when e repeats. The result outlasts `scoped`.
+   * faulty one would factor n. Pass `exponents(e)` to save its cost when e repeats. The result outlasts `recycling`.
    */
   root(x: Int, e: Int, [dP, dQ]: readonly [Int, Int] = this.exponents(e)): Bytes {
     const [Z, N, P, Q] = [this.#Z, this.N, this.#P, this.#Q];
-    return scoped(() => {
+    return recycling(() => {
       const [r, rInverse] = this.#blind();
       const hidden = N.mul(x, N.powersVartime([[r, e]]));
       const [yP, yQ] = [P.powers([[hidden, dP]]), Q.powers([[hidden, dQ]])];

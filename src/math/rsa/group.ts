@@ -7,11 +7,11 @@ import { type Bytes, bigEndian, equalBytes, join, utf8 } from '../../core/bytes.
 import { expectLength, type Sized } from '../../core/codec.js';
 import { fail } from '../../core/errors.js';
 import { hashItems } from '../../core/hash.js';
+import { temporary } from '../../core/scratch.js';
 import type { Suite } from '../../core/suite.js';
 import type { Arithmetic, FixedBase, Int, Modulus, Power } from './arithmetic.js';
 import { bitLength, compare, ONE, TWO } from './integers.js';
 import { hasSmallFactorVartime } from './primes.js';
-import { temporary } from './scratch.js';
 
 /** An element is its own encoding: big-endian, as long as n, and at most (n − 1)/2. */
 export type Element = Uint8Array;
@@ -95,10 +95,15 @@ export class RsaGroup implements Sized<Element> {
 
   /** The inverses of several elements, for one inversion and three products each. */
   invAll(...elements: Element[]): Element[] {
-    if (elements.length === 1) return [this.inv(elements[0])];
-    const [a, b, ...others] = elements;
-    const [both, ...inverses] = this.invAll(this.mul(a, b), ...others);
-    return [this.mul(both, b), this.mul(both, a), ...inverses];
+    const out = elements.slice();
+    for (let i = 1; i < out.length; i++) out[i] = this.mul(out[i - 1], elements[i]);
+    let inverse = this.inv(out[out.length - 1]);
+    for (let i = out.length - 1; i > 0; i--) {
+      out[i] = this.mul(inverse, out[i - 1]);
+      inverse = this.mul(inverse, elements[i]);
+    }
+    out[0] = inverse;
+    return out;
   }
 
   /** Π baseᵢ^exponentᵢ. */

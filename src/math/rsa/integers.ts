@@ -2,8 +2,8 @@
 // `trim` and `bitLength`.
 import type { Bytes } from '../../core/bytes.js';
 import type { Random } from '../../core/random.js';
+import { temporary } from '../../core/scratch.js';
 import { type Int, MOST_MODULUS_BYTES } from './arithmetic.js';
-import { temporary } from './scratch.js';
 
 export const ZERO: Int = /* @__PURE__ */ Uint8Array.of(0);
 export const ONE: Int = /* @__PURE__ */ Uint8Array.of(1);

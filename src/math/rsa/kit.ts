@@ -2,8 +2,10 @@
 import { type Bytes, concat } from '../../core/bytes.js';
 import { expectLength, type Sized } from '../../core/codec.js';
 import { fail } from '../../core/errors.js';
+import { hashItems } from '../../core/hash.js';
 import type { Engine } from '../../core/options.js';
 import { fillRandom, type Random, systemRandom } from '../../core/random.js';
+import { recycling, temporary } from '../../core/scratch.js';
 import type { Suite } from '../../core/suite.js';
 import type { Pacer } from '../../core/task.js';
 import type { Arithmetic, Int } from './arithmetic.js';
@@ -12,7 +14,6 @@ import { type Element, RsaGroup } from './group.js';
 import { bytesFor, compare, powerOfTwo, randomBits, resize, setBit, ZERO } from './integers.js';
 import { PRIME_SOURCE, type PrimeSource } from './prime-source.js';
 import { certificatePrime, safePrime } from './primes.js';
-import { scoped, temporary } from './scratch.js';
 
 /** Lengths in bits that all the schemes have. */
 export interface Lengths {
@@ -116,12 +117,12 @@ export function rsaKit<L extends Lengths>(Z: Arithmetic, suite: Suite, lengths: 
     kernel: Z.kernel,
     Z,
     lengths,
-    scoped,
+    scoped: recycling,
     group: (n) => new RsaGroup(Z, suite, n, ln),
     interval,
     witness,
     C: interval(k),
-    challenge: (label, ...items) => suite.Hb(label, ...items).slice(0, k / 8),
+    challenge: (label, ...items) => hashItems([suite.dst(label)], items, temporary(32)).slice(0, k / 8),
     E: witness(le),
     exponent: (e0) => setBit(resize(e0, offset.length), lE),
     shifted: (ze, c) => Z.mulAdd(ze, c, offset, bytesFor(Math.max(lE + k, M(le) + 1) + 1)),

@@ -1,6 +1,7 @@
 // The binding of the RSA-group kernel. JavaScript owns every lasting value; each call copies in what it needs, and
 // wipes the kernel's memory before it returns.
 import type { Bytes } from '../../core/bytes.js';
+import { temporary } from '../../core/scratch.js';
 import { buildOf } from '../backend.js';
 import {
   type Arithmetic,
@@ -14,7 +15,6 @@ import {
   TEETH,
 } from './arithmetic.js';
 import { modulusCopy } from './integers.js';
-import { temporary } from './scratch.js';
 
 type Address = number;
 

@@ -71,7 +71,12 @@ export class WasmGroup {
   }
 
   mul(base: Value, k: Scalar): Value {
-    return this.sum([[base, k]]);
+    const { m, kernel, size } = this;
+    this.#countUse(base);
+    const r = m.output(size);
+    if (this.#gather(0, base, k)) kernel.SumGathered(r, 1);
+    else kernel.Multiply(r, this.#place(m.input(size + SCALAR_SIZE), base, k), 1);
+    return m.result(r, size);
   }
 
   /** Σ kᵢ·aᵢ. Bases with a table use it, and the others go to `multiply` in runs of `most`. */
@@ -79,9 +84,8 @@ export class WasmGroup {
     if (terms.length === 0) return this.identity;
     const { m, kernel, size } = this;
     let loose = 0;
-    for (const term of terms) this.#countUse(term[0]);
-    for (const term of terms) if (!tableOf(term[0])) loose++;
-    const tabled = loose < terms.length;
+    for (let i = 0; i < terms.length; i++) this.#countUse(terms[i][0]);
+    for (let i = 0; i < terms.length; i++) if (!tableOf(terms[i][0])) loose++;
 
     // The first partial sum is computed in place, and each later one is added to it.
     const r = m.output(size);
@@ -90,21 +94,19 @@ export class WasmGroup {
       const count = Math.min(loose, most);
       const run = m.input(count * (size + SCALAR_SIZE));
       for (let placed = 0; placed < count; next++) {
-        if (tableOf(terms[next][0])) continue;
-        const at = run + placed++ * (size + SCALAR_SIZE);
-        m.copyTo(at, terms[next][0], size);
-        m.copyTo(at + size, value(terms[next][1]), SCALAR_SIZE);
+        const term = terms[next];
+        if (!tableOf(term[0])) this.#place(run + placed++ * (size + SCALAR_SIZE), term[0], term[1]);
       }
       multiply(target, run, count);
       if (target !== r) kernel.Add(r, r, target);
       loose -= count;
     }
-    if (tabled) {
-      this.#fromTables(terms, (product) => {
+    for (let first = 0; first < terms.length; first += SECRET_TERMS) {
+      const count = this.#fromTables(terms, first);
+      for (let i = 0, product = m.buffer(0); i < count; i++, product += size, target = m.spare) {
         if (target === r) m.bytes.copyWithin(r, product, product + size);
         else kernel.Add(r, r, product);
-        target = m.spare;
-      });
+      }
     }
     return m.result(r, size);
   }
@@ -112,25 +114,35 @@ export class WasmGroup {
   /** Each kᵢ·aᵢ by itself. */
   each(terms: readonly Term<Value>[]): Value[] {
     const { m, size } = this;
-    if (!terms.every((term) => tableOf(term[0]))) return terms.map((term) => this.sum([term]));
-    const products: Value[] = [];
-    this.#fromTables(terms, (product) => products.push(m.copyOf(product, size)));
-    return m.done(products);
+    if (terms.length > SECRET_TERMS || !terms.every((term) => tableOf(term[0]))) {
+      return terms.map((term) => this.mul(term[0], term[1]));
+    }
+    this.#fromTables(terms, 0);
+    return m.done(terms.map((_, i) => m.copyOf(m.buffer(0) + i * size, size)));
   }
 
-  /** Hands the address of each product whose base has a table to `take`, in order. */
-  #fromTables(terms: readonly Term<Value>[], take: (product: number) => void): void {
-    const { m, kernel, size } = this;
-    for (let next = 0; next < terms.length; ) {
-      let count = 0;
-      for (; next < terms.length && count < SECRET_TERMS; next++) {
-        const table = tableOf(terms[next][0]);
-        if (table) kernel.Gather(count++, m.load(table), m.operand(value(terms[next][1]), 0));
-      }
-      const products = m.buffer(count * size);
-      kernel.SumGathered(products, count);
-      for (let i = 0; i < count; i++) take(products + i * size);
+  /** Lays a term out as `Multiply` reads it. */
+  #place(at: number, base: Value, k: Scalar): number {
+    this.m.copyTo(at, base, this.size);
+    this.m.copyTo(at + this.size, value(k), SCALAR_SIZE);
+    return at;
+  }
+
+  /** Picks the entries of k·base for `SumGathered`, if the base has a table. */
+  #gather(place: number, base: Value, k: Scalar): boolean {
+    const table = tableOf(base);
+    if (table) this.kernel.Gather(place, this.m.load(table), this.m.operand(value(k), 0));
+    return table !== undefined;
+  }
+
+  /** Of one run of terms, writes the products whose bases have tables to the buffer, and returns their number. */
+  #fromTables(terms: readonly Term<Value>[], first: number): number {
+    let count = 0;
+    for (let i = first; i < terms.length && i < first + SECRET_TERMS; i++) {
+      if (this.#gather(count, terms[i][0], terms[i][1])) count++;
     }
+    if (count > 0) this.kernel.SumGathered(this.m.buffer(count * this.size), count);
+    return count;
   }
 
   #countUse(base: Value): void {

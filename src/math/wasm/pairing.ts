@@ -79,9 +79,11 @@ export function wasmPairing(name: PairingCurveName, instance: WebAssembly.Instan
     }
   }
 
+  /** The identity of G2 has none. That of G1 needs no care. */
+  const hasLines = (item: Pair): boolean => !G2.isZero(item[1]);
+
   function pair(given: readonly Pair[]): GtElement {
-    // The identity of G2 has no lines. That of G1 needs no care.
-    const pairs = given.filter((item) => !G2.isZero(item[1]));
+    const pairs = given.every(hasLines) ? given : given.filter(hasLines);
     if (pairs.length === 0) return inTarget(third.identity);
     const r = m.output(third.size);
     for (let done = 0; done < pairs.length; done += pairsPerLoop) {

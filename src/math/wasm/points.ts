@@ -1,5 +1,6 @@
 import type { Bytes } from '../../core/bytes.js';
 import { expectLength } from '../../core/codec.js';
+import { temporary } from '../../core/scratch.js';
 import {
   allZero,
   compress,
@@ -46,13 +47,13 @@ export function wasmPoints(m: Machine, kernel: PointExports, group: WasmGroup, s
     return bytes;
   }
 
+  const compressed = (out: Bytes, at: number): Bytes => compress(format, out, m.bytes, at, m.bytes[at + 2 * xSize]);
+
   function encodeAll(points: readonly Value[]): Bytes[] {
-    const encoded: Bytes[] = [];
-    while (encoded.length < points.length) {
-      const count = Math.min(ENCODED_AT_ONCE, points.length - encoded.length);
-      for (let i = 0, at = affine(points, encoded.length, count); i < count; i++, at += affineSize) {
-        encoded.push(compress(format, size, m.bytes, at, m.bytes[at + 2 * xSize]));
-      }
+    const encoded = new Array<Bytes>(points.length);
+    for (let i = 0, at = 0; i < points.length; i++, at += affineSize) {
+      if (i % ENCODED_AT_ONCE === 0) at = affine(points, i, Math.min(ENCODED_AT_ONCE, points.length - i));
+      encoded[i] = compressed(temporary(size), at);
     }
     return m.done(encoded);
   }
@@ -84,7 +85,7 @@ export function wasmPoints(m: Machine, kernel: PointExports, group: WasmGroup, s
     mulEach: (terms) => group.each(terms),
     msm: (terms) => group.sum(terms),
     msmVartime: (terms) => group.sum(terms, kernel.MultiplyVartime, publicTerms),
-    encode: (a) => encodeAll([a])[0],
+    encode: (a) => m.done(compressed(new Uint8Array(size), affine([a], 0, 1))),
     encodeAll,
     decodeOrZero,
     decode(bytes) {

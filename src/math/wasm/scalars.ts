@@ -1,5 +1,6 @@
 import type { Bytes } from '../../core/bytes.js';
 import { expectLength } from '../../core/codec.js';
+import { temporary } from '../../core/scratch.js';
 import { Fault, refuse } from '../encoding.js';
 import { SCALAR_SIZE, type Scalar, type ScalarField } from '../groups.js';
 import type { CurveExports } from './exports.js';
@@ -29,6 +30,12 @@ export function wasmScalars(m: Machine, kernel: CurveExports): ScalarField {
   const sub = binary(kernel.scalarSub);
   const equals = (a: Scalar, b: Scalar): boolean =>
     m.done(kernel.scalarEquals(m.operand(value(a), 0), m.operand(value(b), 1)) === 1);
+
+  function decodeAt(bytes: Uint8Array, at: number): Scalar {
+    const r = m.output(SCALAR_SIZE);
+    const canonical = kernel.scalarDecode(r, m.writePart(bytes, at, SCALAR_SIZE));
+    return canonical ? result(r) : refuse(m.done(Fault.notCanonical), 'a scalar');
+  }
 
   return {
     size: SCALAR_SIZE,
@@ -61,10 +68,19 @@ export function wasmScalars(m: Machine, kernel: CurveExports): ScalarField {
       kernel.scalarEncode(bytes, m.operand(value(a), 0));
       return m.done(m.bytes.slice(bytes, bytes + SCALAR_SIZE));
     },
+    encodeAll(scalars) {
+      const out = temporary(scalars.length * SCALAR_SIZE);
+      const bytes = m.buffer(SCALAR_SIZE);
+      for (let i = 0; i < scalars.length; i++) {
+        kernel.scalarEncode(bytes, m.operand(value(scalars[i]), 0));
+        for (let j = 0; j < SCALAR_SIZE; j++) out[i * SCALAR_SIZE + j] = m.bytes[bytes + j];
+      }
+      return m.done(out);
+    },
     decode(bytes) {
       expectLength(bytes, SCALAR_SIZE, 'a scalar');
-      const r = m.output(SCALAR_SIZE);
-      return kernel.scalarDecode(r, m.write(bytes)) ? result(r) : refuse(m.done(Fault.notCanonical), 'a scalar');
+      return decodeAt(bytes, 0);
     },
+    decodeAt,
   };
 }

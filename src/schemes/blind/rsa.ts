@@ -8,10 +8,10 @@ import { type Bytes, concat } from '../../core/bytes.js';
 import { expectLength } from '../../core/codec.js';
 import { choiceOf, type Data, dataView, type Encoded, optionsOf } from '../../core/input.js';
 import type { Options } from '../../core/options.js';
+import { recycling } from '../../core/scratch.js';
 import { createSuite } from '../../core/suite.js';
 import type { Modulus } from '../../math/rsa/arithmetic.js';
 import { loadArithmetic } from '../../math/rsa/load.js';
-import { scoped } from '../../math/rsa/scratch.js';
 import { type RsaKeyExchange, rsaKeyExchange, SIZES } from './rsa-exchange.js';
 import { rsaKeys } from './rsa-keys.js';
 import { blind, blindSigner, draw, finalize, verifies } from './rsa-steps.js';
@@ -74,7 +74,7 @@ export async function blindRsa(given?: BlindRsaOptions): Promise<BlindRsa> {
   const suite = createSuite(scheme, `rsa-${bits}`, options);
   const Z = await loadArithmetic(options);
   const { wire, randomBytes } = suite;
-  const ground: Ground = { ...suite, backend: Z.backend, kernel: Z.kernel, scoped };
+  const ground: Ground = { ...suite, backend: Z.backend, kernel: Z.kernel, scoped: recycling };
   const keys = rsaKeys(Z, bits, randomBytes);
 
   const signerOf = (fields: Uint8Array): ((z: Uint8Array) => Bytes) => blindSigner(keys.readSecret(fields).factored);
@@ -111,7 +111,7 @@ export async function blindRsa(given?: BlindRsaOptions): Promise<BlindRsa> {
     variant,
     prepare: (message) => concat(draw(randomBytes, prefixSize), dataView(message, 'the message')),
     blind: (publicKey, prepared) =>
-      scoped(() => {
+      recycling(() => {
         const [blindedMsg, inv] = blind(
           modulusOf(publicKey),
           [dataView(prepared, 'the message')],
@@ -123,7 +123,7 @@ export async function blindRsa(given?: BlindRsaOptions): Promise<BlindRsa> {
     blindSign: (secretKey, blindedMsg) =>
       signerOf(wire.readKey('secret-key', secretKey))(bareBytes(blindedMsg, 'blinded message')),
     finalize: (publicKey, prepared, blindSig, inv) =>
-      scoped(() => {
+      recycling(() => {
         const parts = [dataView(prepared, 'the message')];
         const b = bareBytes(blindSig, 'blind signature');
         return finalize(modulusOf(publicKey), parts, saltSize, b, bareBytes(inv, 'inv'));

@@ -69,7 +69,7 @@ export function nonRevocation(kit: PairingKit) {
           if (started.length === 0) return [];
           const signature = join(fields);
           return started.map(({ points, k, secrets }, j) =>
-            concat(points[0], ...responses(kit, challenge(signature, j, points), k, secrets)),
+            concat(points[0], responses(kit, challenge(signature, j, points), k, secrets)),
           );
         };
       };

@@ -14,25 +14,34 @@ export interface Strategy {
   recompute(kit: PairingKit, ...pairs: Pair[]): (k: Scalar[], ...varying: Power[]) => GtElement;
 }
 
-export const powersOf = (pairs: readonly Pair[], k: Scalar[]): Power[] => pairs.map(([P, Q], i) => [P, Q, k[i]]);
+/** Files a term under the point that its sum will be paired with. */
+function collect<P, Partner>(sums: [Term<P>[], Partner][], partner: Partner, term: Term<P>): void {
+  let i = 0;
+  while (i < sums.length && sums[i][1] !== partner) i++;
+  if (i < sums.length) sums[i][0].push(term);
+  else sums.push([[term], partner]);
+}
 
-/** One sum in G1 and one Miller loop for each distinct Q. */
-export function evaluate(kit: PairingKit, powers: Power[], sum: (terms: Term<G1Point>[]) => G1Point): GtElement {
-  const sums = new Map<G2Point, Term<G1Point>[]>();
-  for (const [P, Q, k] of powers) sums.set(Q, [...(sums.get(Q) ?? []), [P, k]]);
-  return kit.pair(Array.from(sums, ([Q, terms]) => [sum(terms), Q]));
+type Sum = (terms: Term<G1Point>[]) => G1Point;
+
+/** Π e(Pᵢ, Qᵢ)^kᵢ times `more`, by one sum in G1 and one Miller loop for each distinct Q. */
+export function evaluate(kit: PairingKit, sum: Sum, pairs: Pair[], k: Scalar[], more: Power[] = []): GtElement {
+  const sums: [Term<G1Point>[], G2Point][] = [];
+  for (let i = 0; i < pairs.length; i++) collect(sums, pairs[i][1], [pairs[i][0], k[i]]);
+  for (let i = 0; i < more.length; i++) collect(sums, more[i][1], [more[i][0], more[i][2]]);
+  return kit.pair(sums.map((each) => [sum(each[0]), each[1]]));
 }
 
 /** Returns what evaluates public powers with the exponents on one P moved into G2, so that each P is paired once. */
 export function evaluatorInG2({ G1, G2, pair }: PairingKit): (powers: Power[]) => GtElement {
-  const merged = (P: G1Point, terms: Term<G2Point>[]): Pair =>
+  const merged = ([terms, P]: [Term<G2Point>[], G1Point]): Pair =>
     terms.length === 1
       ? [G1.msmVartime([[P, terms[0][1]]]), terms[0][0]]
       : [P, G2.msmVartime(terms.map(([Q, k]) => [G2.fixed(Q), k]))];
   return (powers) => {
-    const byPoint = new Map<G1Point, Term<G2Point>[]>();
-    for (const [P, Q, k] of powers) byPoint.set(P, [...(byPoint.get(P) ?? []), [Q, k]]);
-    return pair(Array.from(byPoint, ([P, terms]) => merged(P, terms)));
+    const sums: [Term<G2Point>[], G1Point][] = [];
+    for (const [P, Q, k] of powers) collect(sums, P, [Q, k]);
+    return pair(sums.map(merged));
   };
 }
 
@@ -45,7 +54,7 @@ export const FASTEST: Strategy = {
     let uses = 0;
     let cached: GtElement[] | undefined;
     return (k) => {
-      if (uses++ < EVALUATED_FIRST) return evaluate(kit, powersOf(pairs, k), G1.msm);
+      if (uses++ < EVALUATED_FIRST) return evaluate(kit, G1.msm, pairs, k);
       cached ??= pairs.map((pair) => GT.fixed(kit.pair([pair])));
       return GT.powers(cached.map((g, i) => [g, k[i]]));
     };
@@ -53,7 +62,7 @@ export const FASTEST: Strategy = {
   recompute:
     (kit, ...pairs) =>
     (k, ...varying) =>
-      evaluate(kit, [...powersOf(pairs, k), ...varying], kit.G1.msmVartime),
+      evaluate(kit, kit.G1.msmVartime, pairs, k, varying),
 };
 
 /** For a verifier that has no fixed pair, and pairs one point of the signature twice. */

@@ -1,6 +1,6 @@
 // Schnorr proofs of linear relations, for keys, joins and openings. A proof is the challenge, then one response for each
 // secret.
-import { type Bytes, join } from '../../core/bytes.js';
+import type { Bytes } from '../../core/bytes.js';
 import type { CurveGroup, Scalar, Term } from '../../math/groups.js';
 import type { PairingKit } from '../../math/kit.js';
 import { repeated } from './repeated.js';
@@ -21,17 +21,15 @@ const termsOf = <P>(bases: readonly (P | undefined)[], scalars: Scalar[]): Term<
   bases.flatMap((base, i): Term<P>[] => (base === undefined ? [] : [[base, scalars[i]]]));
 
 /** The encoded challenge c, then kᵢ + c·secretᵢ for each secret. */
-export const responses = ({ Fr }: PairingKit, c: Scalar, k: Scalar[], secrets: readonly Scalar[]): Bytes[] => [
-  Fr.encode(c),
-  ...secrets.map((secret, i) => Fr.encode(Fr.respond(k[i], c, secret))),
-];
+export const responses = ({ Fr }: PairingKit, c: Scalar, k: Scalar[], secrets: readonly Scalar[]): Bytes =>
+  Fr.encodeAll([c].concat(secrets.map((secret, i) => Fr.respond(k[i], c, secret))));
 
 export function prove<P>(kit: PairingKit, statement: Statement<P>, secrets: readonly Scalar[]): Bytes {
   const { group, label, context, equations } = statement;
   const k = kit.scalars(secrets.length);
   const commitments = equations.map(([, bases]) => group.msm(termsOf(bases, k)));
   const c = kit.Hs(label, ...context, ...group.encodeAll(commitments));
-  return join(responses(kit, c, k, secrets));
+  return responses(kit, c, k, secrets);
 }
 
 export function proves<P>({ Fr, Hs }: PairingKit, statement: Statement<P>, proof: Uint8Array): boolean {

@@ -1,5 +1,5 @@
-// Recycled byte arrays, so that a signature's intermediate integers are wiped and leave no garbage.
-import type { Bytes } from '../../core/bytes.js';
+// Recycled byte arrays, so that a signature's intermediate integers and encodings are wiped and leave no garbage.
+import type { Bytes } from './bytes.js';
 
 const MOST_SPARES = 64;
 
@@ -9,7 +9,7 @@ let lentCount = 0;
 let depth = 0;
 const spareCounts: number[] = [];
 
-/** Zeros. Inside `scoped` they are borrowed until the outermost call returns; outside it they are the caller's. */
+/** Zeros. Inside `recycling` they are borrowed until the outermost call returns; outside it they are the caller's. */
 export function temporary(size: number): Bytes {
   if (depth === 0) return new Uint8Array(size);
   const bytes = spareCounts[size] > 0 ? spares[size][--spareCounts[size]] : new Uint8Array(size);
@@ -18,7 +18,7 @@ export function temporary(size: number): Bytes {
 }
 
 /** Runs synchronous work and then wipes every `temporary` of it. Copy with `slice` what must last. */
-export function scoped<T>(work: () => T): T {
+export function recycling<T>(work: () => T): T {
   depth++;
   try {
     return work();
@@ -27,11 +27,11 @@ export function scoped<T>(work: () => T): T {
   }
 }
 
-/** Like `scoped`, but wipes at its own end even inside another scope: for the body of a long loop. */
+/** Like `recycling`, but wipes at its own end even inside another scope: for the body of a long loop. */
 export function briefly<T>(work: () => T): T {
   const mark = lentCount;
   try {
-    return scoped(work);
+    return recycling(work);
   } finally {
     reclaim(mark);
   }

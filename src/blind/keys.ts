@@ -1,9 +1,9 @@
 // Keys of the schemes without a pairing: x and X = x·G.
 import type { Bytes } from '../core/bytes.js';
 import { fail } from '../core/errors.js';
+import { recent } from '../core/recent.js';
 import type { G1Point, Scalar, ScalarField } from '../math/groups.js';
 import type { CurveKit } from '../math/kit.js';
-import { recent } from './recent.js';
 
 /** A point that is both multiplied and hashed. */
 export interface Base {

@@ -76,6 +76,19 @@ export function expectLength(bytes: Uint8Array, size: number, what: string): voi
   if (bytes.length !== size) fail('malformed', `${what} has ${size} bytes, but ${bytes.length} came`);
 }
 
+/** `decodeAt` for a `decode` that keeps no reference to its bytes. */
+export function inPlace<T>(size: number, decode: (bytes: Uint8Array) => T): (bytes: Uint8Array, at: number) => T {
+  const piece = new Uint8Array(size);
+  return (bytes, at) => {
+    for (let i = 0; i < size; i++) piece[i] = bytes[at + i];
+    try {
+      return decode(piece);
+    } finally {
+      piece.fill(0);
+    }
+  };
+}
+
 export const fixed = (size: number): Sized<Uint8Array> => ({
   size,
   encode: (value) => new Uint8Array(value),

@@ -5,7 +5,7 @@
 import { EMPTY, equalBytes, keyOf, split } from '../core/bytes.js';
 import { rest, struct } from '../core/codec.js';
 import { sha256 } from '../core/hash.js';
-import { Recent } from '../core/recent.js';
+import { recent } from '../core/recent.js';
 import { briefly } from '../core/scratch.js';
 import type { Scheme } from '../group/scheme.js';
 import type { FixedBase } from '../math/rsa/arithmetic.js';
@@ -43,11 +43,9 @@ export function cstt06Scheme(kit: RsaKit<JointLengths>): Scheme<Group, JointKey,
     origin(gpk) {
       const [gid0, G] = [kit.Hb('gpk', gpk), kit.group(gpk)];
       const [a, a0, b, g, h] = ['a', 'a0', 'b', 'g', 'h'].map((name) => G.named(name));
-      const remembered = new Recent<FixedBase>(REMEMBERED_SCOPES);
+      const remembered = recent((scope) => G.fixed(G.hash('scope', gid0, scope)), REMEMBERED_SCOPES);
       const tagBase: Group['tagBase'] = (scope, drawn) =>
-        scope
-          ? remembered.obtain(keyOf(scope), () => G.fixed(G.hash('scope', gid0, scope)))
-          : G.fixed(G.hash('no-scope', gid0, drawn));
+        scope ? remembered(scope) : G.fixed(G.hash('no-scope', gid0, drawn));
       return { gid0, G, a, a0, b, g, h, tagBase };
     },
 
@@ -83,8 +81,11 @@ export function cstt06Scheme(kit: RsaKit<JointLengths>): Scheme<Group, JointKey,
             if (scope) tags.set(f, T4);
             return ({ sc, mh }) => {
               const c = challenge('sign', gid0, T1, T2, T3, R1, R2, R3, R4, drawn, T4, R5, sc, mh);
-              const [ze, zx] = [E.respond(re, c, e0), X.respond(rx, c, x)];
-              const [z1, z2, z3] = [W.respond(r1, c, w1), W.respond(r2, c, w2), W.respond(r3, c, w3)];
+              const ze = E.respond(re, c, e0);
+              const zx = X.respond(rx, c, x);
+              const z1 = W.respond(r1, c, w1);
+              const z2 = W.respond(r2, c, w2);
+              const z3 = W.respond(r3, c, w3);
               return [T1, T2, T3, T4, c, ze, zx, z1, z2, z3, D.respond(rd1, c, d1), D.respond(rd2, c, d2), drawn];
             };
           },

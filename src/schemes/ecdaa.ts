@@ -4,10 +4,10 @@
 // A key is a secret f with a Camenisch-Lysyanskaya credential: B = y·A and C = x·(A + f·B). A signature shows the credential
 // randomised, as (R, S, T), and proves that W = f·S. Under a scope it adds the pseudonym K = f·J. No point may be the
 // identity: R = S = T = W = O satisfies every equation without a key.
-import { concat, EMPTY, keyOf } from '../core/bytes.js';
+import { concat, EMPTY } from '../core/bytes.js';
 import { struct } from '../core/codec.js';
 import { fail } from '../core/errors.js';
-import { Recent } from '../core/recent.js';
+import { recent } from '../core/recent.js';
 import type { Scheme } from '../group/scheme.js';
 import type { G1Point, Scalar, Term } from '../math/groups.js';
 import type { PairingKit } from '../math/kit.js';
@@ -21,14 +21,6 @@ import { responses } from './parts/schnorr.js';
 type Key = { f: Scalar; A: G1Point; B: G1Point; C: G1Point };
 type Credential = { R: G1Point; S: G1Point; T: G1Point; W: G1Point };
 type Signature = Credential & { K?: G1Point };
-
-/** How many scopes a signer or verifier keeps the points of. */
-const REMEMBERED_SCOPES = 16;
-
-function perScope<T>(make: (scope: Uint8Array) => T): (scope: Uint8Array) => T {
-  const made = new Recent<T>(REMEMBERED_SCOPES);
-  return (scope) => made.obtain(keyOf(scope), () => make(scope));
-}
 
 export function ecdaaScheme(kit: PairingKit): Scheme<LrswGroup, Key, Signature> {
   const { Fr, G1, G2, H1, Hs } = kit;
@@ -63,12 +55,14 @@ export function ecdaaScheme(kit: PairingKit): Scheme<LrswGroup, Key, Signature> 
     );
   }
 
+  const fits = ({ length }: Uint8Array, size: number): boolean => length >= size && (length - size) % proofSize === 0;
+
   /** A signature's own fields, and its proofs against the signature list. */
   function cut(fields: Uint8Array, scoped: boolean): [own: Uint8Array, proofs: Uint8Array] {
-    const fits = (size: number): boolean => fields.length >= size && (fields.length - size) % proofSize === 0;
     const size = sizeOf(scoped);
-    if (fits(size)) return [fields.subarray(0, size), fields.subarray(size)];
-    if (!fits(sizeOf(!scoped)))
+    if (fits(fields, size))
+      return size === fields.length ? [fields, EMPTY] : [fields.subarray(0, size), fields.subarray(size)];
+    if (!fits(fields, sizeOf(!scoped)))
       fail('malformed', 'the signature has a length that none has: it was cut short or damaged');
     return fail('invalid-signature', `the signature was made ${scoped ? 'without a scope' : 'with a scope: pass it'}`);
   }
@@ -108,7 +102,7 @@ export function ecdaaScheme(kit: PairingKit): Scheme<LrswGroup, Key, Signature> 
       const [A, B, C] = [key.A, key.B, key.C].map((point) => G1.fixed(point));
       const startProofs = prover(group.gid, listed, f, B);
       const baseOf = basesOf(group);
-      const pseudonymIn = perScope((scope) => {
+      const pseudonymIn = recent((scope) => {
         const J = baseOf(scope);
         return [J, G1.keep(G1.mul(J, f))];
       });
@@ -139,21 +133,21 @@ export function ecdaaScheme(kit: PairingKit): Scheme<LrswGroup, Key, Signature> 
 
     verifier(group, listed) {
       const unlisted = listed && checker(group.gid, listed);
-      const baseIn = perScope(basesOf(group));
+      const baseIn = recent(basesOf(group));
       return (fields, { scope, sc, mh }) => {
         const [own, proofs] = cut(fields, scope !== undefined);
         const signature: Signature & { c: Scalar; s: Scalar } = (scope ? scopedLayout : plainLayout).decode(own);
         const { R, S, T, W, K, c, s } = signature;
-        const commitment = (base: G1Point, image: G1Point): G1Point => sumVartime([base, s], [image, Fr.neg(c)]);
         const J = scope && baseIn(scope);
-        const points = G1.encodeAll([R, S, T, W, commitment(S, W), ...(J && K ? [J, K, commitment(J, K)] : [])]);
+        const linking = J && K ? [J, K, sumVartime([J, s], [K, Fr.neg(c)])] : [];
+        const points = G1.encodeAll([R, S, T, W, sumVartime([S, s], [W, Fr.neg(c)])].concat(linking));
         if (!Fr.equals(c, Hs('sign', group.gid, ...points, sc, mh))) return undefined;
         return !unlisted || unlisted(own, signature, proofs) ? signature : undefined;
       };
     },
 
     batch,
-    tag: (_group, { K }) => G1.encode(K as G1Point),
+    tag: (_group, { K }) => G1.encodeAll([K as G1Point])[0],
 
     revocation: {
       methods: () => ['refresh'],

@@ -123,13 +123,6 @@ export class Machine {
     return address;
   }
 
-  /** Copies part of an encoding in. */
-  writePart(bytes: Uint8Array, from: number, length: number): number {
-    const address = this.buffer(length);
-    for (let i = 0; i < length; i++) this.bytes[address + i] = bytes[from + i];
-    return address;
-  }
-
   /** Room for `length` bytes of terms, tables or lines. */
   input(length: number): number {
     if (length > this.inputSize) throw new RangeError(`${length} bytes do not fit the kernel's input`);

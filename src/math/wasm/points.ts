@@ -1,5 +1,5 @@
 import type { Bytes } from '../../core/bytes.js';
-import { expectLength } from '../../core/codec.js';
+import { expectLength, inPlace } from '../../core/codec.js';
 import { temporary } from '../../core/scratch.js';
 import {
   allZero,
@@ -70,6 +70,11 @@ export function wasmPoints(m: Machine, kernel: PointExports, group: WasmGroup, s
     return sign === IDENTITY ? group.identity : checked(x, sign, 0);
   }
 
+  function decode(bytes: Uint8Array): Value {
+    const point = decodeOrZero(bytes);
+    return point === group.identity ? refuse(Fault.identity, what) : point;
+  }
+
   return {
     size,
     base: group.fixed(group.constant(kernel.Generator)),
@@ -88,10 +93,8 @@ export function wasmPoints(m: Machine, kernel: PointExports, group: WasmGroup, s
     encode: (a) => m.done(compressed(new Uint8Array(size), affine([a], 0, 1))),
     encodeAll,
     decodeOrZero,
-    decode(bytes) {
-      const point = decodeOrZero(bytes);
-      return point === group.identity ? refuse(Fault.identity, what) : point;
-    },
+    decode,
+    decodeAt: inPlace(size, decode),
     toCoordinates(a) {
       const at = affine([a], 0, 1);
       return m.done(m.bytes.slice(at, at + 2 * xSize));

@@ -1,5 +1,5 @@
 import type { Bytes } from '../../core/bytes.js';
-import { expectLength } from '../../core/codec.js';
+import { expectLength, inPlace } from '../../core/codec.js';
 import { temporary } from '../../core/scratch.js';
 import { Fault, refuse } from '../encoding.js';
 import { SCALAR_SIZE, type Scalar, type ScalarField } from '../groups.js';
@@ -31,10 +31,10 @@ export function wasmScalars(m: Machine, kernel: CurveExports): ScalarField {
   const equals = (a: Scalar, b: Scalar): boolean =>
     m.done(kernel.scalarEquals(m.operand(value(a), 0), m.operand(value(b), 1)) === 1);
 
-  function decodeAt(bytes: Uint8Array, at: number): Scalar {
+  function decode(bytes: Uint8Array): Scalar {
+    expectLength(bytes, SCALAR_SIZE, 'a scalar');
     const r = m.output(SCALAR_SIZE);
-    const canonical = kernel.scalarDecode(r, m.writePart(bytes, at, SCALAR_SIZE));
-    return canonical ? result(r) : refuse(m.done(Fault.notCanonical), 'a scalar');
+    return kernel.scalarDecode(r, m.write(bytes)) ? result(r) : refuse(m.done(Fault.notCanonical), 'a scalar');
   }
 
   return {
@@ -77,10 +77,7 @@ export function wasmScalars(m: Machine, kernel: CurveExports): ScalarField {
       }
       return m.done(out);
     },
-    decode(bytes) {
-      expectLength(bytes, SCALAR_SIZE, 'a scalar');
-      return decodeAt(bytes, 0);
-    },
-    decodeAt,
+    decode,
+    decodeAt: inPlace(SCALAR_SIZE, decode),
   };
 }

@@ -3,13 +3,13 @@
 import type { BlindScheme, WithoutInfo } from '../../blind/api.js';
 import { secretScalar } from '../../blind/keys.js';
 import { expectResponse, type Protocol } from '../../blind/protocol.js';
-import { recent } from '../../blind/recent.js';
 import { blindScheme } from '../../blind/scheme.js';
 import { statelessSigner } from '../../blind/stateless.js';
 import { type Bytes, utf8 } from '../../core/bytes.js';
 import { Expander } from '../../core/hash.js';
 import { choiceOf, type Encoded, optionsOf } from '../../core/input.js';
 import type { Options } from '../../core/options.js';
+import { recent } from '../../core/recent.js';
 import { createSuite } from '../../core/suite.js';
 import type { G1Point, G2Point } from '../../math/groups.js';
 import { pairingKit } from '../../math/kit.js';

@@ -1,9 +1,10 @@
 // Blind RSA's own keys. The public key is n, and the secret key is p and q.
-import { recent } from '../../blind/recent.js';
+
 import type { Bytes } from '../../core/bytes.js';
 import { blob, expectLength, struct } from '../../core/codec.js';
 import { fail } from '../../core/errors.js';
 import type { Random } from '../../core/random.js';
+import { recent } from '../../core/recent.js';
 import type { Pacer } from '../../core/task.js';
 import type { Arithmetic, Int, Modulus } from '../../math/rsa/arithmetic.js';
 import { Factored } from '../../math/rsa/factored.js';

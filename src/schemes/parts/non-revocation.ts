@@ -79,6 +79,7 @@ export function nonRevocation(kit: PairingKit) {
     checker(gid: Uint8Array, listed: Uint8Array) {
       const { entries, challenge } = read(gid, listed);
       return (signature: Uint8Array, { S, W }: Entry, packed: Uint8Array): boolean => {
+        if (packed.length === 0 && entries.length === 0) return true;
         const proofs = split(packed, proofSize);
         if (proofs.length !== entries.length) {
           const counts = `the signature answers ${proofs.length} listed signatures, and the group key lists ${entries.length}`;

@@ -1,4 +1,5 @@
 // What an engine really does, whatever it was asked to do.
+import { tinyModule } from '../../src/math/tiny-module.js';
 import { hasWasm } from './case.js';
 
 export interface Tier {
@@ -61,25 +62,12 @@ function loopWithDeadCode(steps: number): number {
   return x;
 }
 
-/** Every length here fits in one byte. */
-const section = (id: number, ...content: number[]): number[] => [id, content.length, ...content];
-
-/** A module that exports `f`, of type i32 → i32, with one more local. */
-const moduleOf = (...code: number[]): Uint8Array<ArrayBuffer> =>
-  Uint8Array.from([
-    ...[0, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
-    ...section(1, 1, 0x60, 1, 0x7f, 1, 0x7f),
-    ...section(3, 1, 0),
-    ...section(7, 1, 1, 0x66, 0, 0),
-    ...section(10, 1, code.length + 4, 1, 1, 0x7f, ...code, 0x0b),
-  ]);
-
 /** The dead code is square roots, which no processor hides, and nothing of it outlives its turn of the loop. */
 async function wasmLoop(deadRoots: number): Promise<Loop> {
   const [get, set, tee, constant, sub, mul, xor, loop, branchIf, end] = [32, 33, 34, 65, 107, 108, 115, 3, 13, 11];
   const [toFloat, root, drop] = [0xb2, 0x91, 0x1a];
   const { instance } = await WebAssembly.instantiate(
-    moduleOf(
+    tinyModule(
       ...[loop, 0x40],
       ...[get, 1, get, 1, mul, get, 0, xor, set, 1], // x = x² ^ steps
       ...[get, 0, toFloat, ...Array(deadRoots).fill(root), drop],
@@ -116,7 +104,7 @@ async function tierOf(plain: Loop, withDeadCode: Loop, batchMs: number): Promise
 async function wasmTier(batchMs: number): Promise<Environment['wasm']> {
   const loops = hasWasm() && (await Promise.all([wasmLoop(0), wasmLoop(32)]).catch(() => undefined));
   if (!loops) return null;
-  const splatAndExtract = moduleOf(0x20, 0, 0xfd, 0x11, 0xfd, 0x1b, 0);
+  const splatAndExtract = tinyModule(0x20, 0, 0xfd, 0x11, 0xfd, 0x1b, 0);
   return { ...(await tierOf(...loops, batchMs)), simd: WebAssembly.validate(splatAndExtract) };
 }
 

@@ -23,7 +23,7 @@ interface Framing extends Options {
 /** SHA-256 of `prefix ‖ source ‖ suffix`: by the host if it can, else by the kernel, else in JavaScript. */
 export async function hashSource(source: Source, given: Task | undefined, framing: Framing = {}): Promise<Bytes> {
   const task = optionsOf(given, 'the options');
-  const pacer = new Pacer(task);
+  const [pacer, signal] = [new Pacer(task), task.signal];
   const data = typeof source === 'string' || viewOf(source) ? dataView(source, 'the source') : undefined;
   const atHand = hostHasher() ?? (data && data.length <= SHORT ? sha256.create() : undefined);
   // The caller may change its bytes once this call yields. A hasher at hand reads them as fast as a copy would.
@@ -42,7 +42,7 @@ export async function hashSource(source: Source, given: Task | undefined, framin
     const chunks = copy ? bytesChunks(copy) : openSource(source, atHand ? BLOB_SLICE.node : BLOB_SLICE.browser);
     const sweep = atHand && chunkSweeper();
     let done = 0;
-    await drain(chunks, task.signal, (piece) => {
+    await drain(chunks, signal, (piece) => {
       hasher.update(piece);
       sweep?.(piece);
       done += piece.length;

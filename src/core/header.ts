@@ -3,7 +3,7 @@
 import type { Bytes } from './bytes.js';
 import { fail } from './errors.js';
 
-export const VERSION = 1;
+const VERSION = 1;
 export const HEADER_SIZE = 4;
 
 const SCHEMES = {

@@ -17,7 +17,7 @@ export const CHECKSUM_SIZE = 4;
 
 export const checksum = (bytes: Uint8Array): Uint8Array => sha256(bytes).subarray(0, CHECKSUM_SIZE);
 
-export const spoken = (kind: Kind): string => kind.replaceAll('-', ' ');
+const spoken = (kind: Kind): string => kind.replaceAll('-', ' ');
 
 export function verifyChecksum(covered: Uint8Array, sum: Uint8Array, kind: Kind): void {
   if (!equalBytes(checksum(covered), sum)) {

@@ -1,6 +1,7 @@
 // Tells whether the engine only interprets wasm, as browsers do in their hardened modes. No API says so, so it is timed.
 // A wrong "yes" would cost far more than a wrong "no". So one fast run settles it, and every doubt counts as "no".
 import { nextTurn } from '../core/task.js';
+import { tinyModule } from './tiny-module.js';
 
 /** Products in one turn of the wasm loop. */
 const UNROLLED = 16;
@@ -13,46 +14,16 @@ const WINDOW_MS = 4;
 /** Some engines start in an interpreter and compile in the background, which a busy machine delays. */
 const ROUNDS = 10;
 
-const section = (id: number, ...content: number[]): number[] => [id, content.length, ...content];
-
 /** Exports `f(n)`: `do { sum += n·n; … } while (--n); return sum`. */
 function loopModule(): Uint8Array<ArrayBuffer> {
-  const [loop, end, branchIf, get, set, tee, constant, add, sub, mul, i32] = [
-    3, 11, 13, 32, 33, 34, 65, 106, 107, 108, 127,
-  ];
+  const [loop, end, branchIf, get, set, tee, constant, add, sub, mul] = [3, 11, 13, 32, 33, 34, 65, 106, 107, 108];
   const products = Array.from({ length: UNROLLED }, () => [get, 0, get, 0, mul, add]).flat();
-  const body = [
-    1,
-    1,
-    i32,
-    loop,
-    0x40,
-    get,
-    1,
-    ...products,
-    set,
-    1,
-    get,
-    0,
-    constant,
-    1,
-    sub,
-    tee,
-    0,
-    branchIf,
-    0,
-    end,
-    get,
-    1,
-    end,
-  ];
-  return Uint8Array.from([
-    ...[0, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
-    ...section(1, 1, 0x60, 1, i32, 1, i32),
-    ...section(3, 1, 0),
-    ...section(7, 1, 1, 0x66, 0, 0),
-    ...section(10, 1, body.length, ...body),
-  ]);
+  return tinyModule(
+    ...[loop, 0x40],
+    ...[get, 1, ...products, set, 1],
+    ...[get, 0, constant, 1, sub, tee, 0, branchIf, 0, end],
+    ...[get, 1],
+  );
 }
 
 /** As many word products, in native code whatever the engine compiles: the measure of this processor. */

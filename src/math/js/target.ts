@@ -11,7 +11,7 @@ const WINDOWS = 256 / WINDOW;
 const USES_BEFORE_TABLE = 8;
 const WHAT = 'a GT element';
 
-export const inField = (a: GtElement): Fp12 => a as unknown as Fp12;
+const inField = (a: GtElement): Fp12 => a as unknown as Fp12;
 export const inTarget = (a: Fp12): GtElement => a as unknown as GtElement;
 
 const digitOf = (k: bigint, j: number): number => Number((k >> BigInt(WINDOW * j)) & 15n);

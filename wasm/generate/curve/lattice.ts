@@ -4,7 +4,7 @@ import { abs, bitLength, range, rounded } from './algebra.js';
 type Vector = bigint[];
 
 /** The kernel's rounding constants have this many fractional bits. */
-export const ROUNDING_BITS = 320n;
+const ROUNDING_BITS = 320n;
 
 export interface Lattice {
   basis: Vector[];

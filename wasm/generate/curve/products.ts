@@ -97,7 +97,6 @@ export const routine = (signature: string, body: string[]): string =>
 export function productRoutines(layout: Layout): string[] {
   const { count } = layout;
   const [a, b] = ['a', 'b'].map((name) => declare(name, count, (i) => limb(name, i)));
-  const put = fenced();
   return [
     routine('limbsMul(r: usize, a: usize, b: usize)', [
       ...a,
@@ -110,7 +109,6 @@ export function productRoutines(layout: Layout): string[] {
       scaling(layout, (i) => `${limb('a', i)} * k`),
     ),
     routine('columnsMul(r: usize, a: usize, b: usize)', karatsuba(count)),
-    routine('columnsSqr(r: usize, a: usize)', [...a, ...range(2 * count - 1).map((k) => put(k, square(k, count)))]),
     routine(
       'columnsReduce(r: usize, a: usize)',
       reduction(layout, (k) => column('a', k), true),

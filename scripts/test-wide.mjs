@@ -3,6 +3,8 @@ import { spawnSync } from 'node:child_process';
 
 const tests = [
   'test/kernel',
+  'test/rsa/arithmetic',
+  'test/rsa/primes',
   'test/timing/curves',
   'test/timing/rsa',
   'test/timing/signing',

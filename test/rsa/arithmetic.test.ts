@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { invert, pow } from '@noble/curves/abstract/modular.js';
 import { describe, expect, test } from 'vitest';
 import { fromBigInt, toBigInt } from '../../src/core/bigint.js';
@@ -6,24 +5,21 @@ import { recycling, temporary } from '../../src/core/scratch.js';
 import { MOST_INT_BYTES, MOST_TERMS } from '../../src/math/rsa/arithmetic.js';
 import { loadArithmetic } from '../../src/math/rsa/load.js';
 import { wasmArithmetic } from '../../src/math/rsa/wasm.js';
+import { BUILDS, ENGINES, moduleOf, optionsFor } from '../kernel/engines.js';
 import { hex, seeded, unhex } from '../support/basics.js';
 import { describeShared, vectors } from '../support/shared.js';
 
-const checked = new WebAssembly.Module(readFileSync(new URL('../../.cache/wasm/rsa.checked.wasm', import.meta.url)));
-const BUILDS = [
-  ['wasm', { backend: 'wasm' }],
-  ['checked wasm', { backend: 'wasm', modules: [checked] }],
-  ['js', { backend: 'js' }],
-];
-/** Bytes of a modulus: the usual ones, and both sides of the points where the kernel adds a tile. */
-const SIZES = [1, 2, 4, 8, 9, 24, 25, 75, 128, 129, 192, 256, 258, 259, 384, 512];
+/** Bytes of a modulus: the usual ones, and both sides of the points where a build adds a tile or a band. */
+const SIZES = [1, 2, 4, 8, 9, 24, 25, 63, 64, 75, 128, 129, 192, 193, 194, 256, 258, 259, 260, 384, 512];
 
 const int = (value) => fromBigInt(value, Math.ceil(value.toString(16).length / 2));
 const gcd = (a, b) => (b ? gcd(b, a % b) : a);
 const oddModulus = (random, size) => toBigInt(random(size)) | 3n | (1n << BigInt(8 * size - 8));
 const power = (base, exponent, n) => pow(toBigInt(base) % n, toBigInt(exponent), n);
 
-describe.each(BUILDS)('RSA-group arithmetic on %s', (_, options) => {
+describe.each(ENGINES)('RSA-group arithmetic on %s', (engine) => {
+  const options = optionsFor('rsa', engine);
+
   test.each(SIZES)('products, powers and inverses modulo %i bytes agree with noble', async (size) => {
     const Z = await loadArithmetic(options);
     const random = seeded(`modulus ${size}`);
@@ -44,16 +40,15 @@ describe.each(BUILDS)('RSA-group arithmetic on %s', (_, options) => {
     }
   });
 
-  // The kernel holds x as x·R mod n in signed 13-bit digits, so these inputs put every digit at an end of its range.
+  // The kernel holds x as x·R mod n, so these inputs put every digit, and every difference of two, at an end of its range.
   test.each([128, 256, 384, 512])('no column overflows on extreme digits modulo %i bytes', async (size) => {
     const Z = await loadArithmetic(options);
-    const R = 1n << BigInt(13 * 16 * Math.ceil((8 * size + 15) / 208));
-    const count = Math.floor((8 * size) / 13);
+    const [width, group, high, least] = engine === 'wide' ? [58, 9, 2n ** 58n - 1n, 0n] : [13, 16, 4095n, -4096n];
+    const R = 1n << BigInt(width * group * Math.ceil((8 * size + 15) / (width * group)));
+    const count = Math.floor((8 * size - 2) / width);
     const repeated = (...digits) =>
-      Array.from({ length: count }, (_, i) => BigInt(digits[i % digits.length]) << BigInt(13 * i)).reduce(
-        (a, b) => a + b,
-      );
-    const patterns = [repeated(4095), repeated(-4096), repeated(4095, -4096), repeated(4095, 4095, -4096, -4096)];
+      Array.from({ length: count }, (_, i) => digits[i % digits.length] << BigInt(width * i)).reduce((a, b) => a + b);
+    const patterns = [repeated(high), repeated(least), repeated(high, least), repeated(high, high, least, least)];
     for (const low of patterns) {
       const n = ((3n << BigInt(8 * size - 2)) + low) | 1n;
       const N = Z.modulus(int(n));
@@ -171,7 +166,7 @@ describe.each(BUILDS)('RSA-group arithmetic on %s', (_, options) => {
 });
 
 test('the largest product fits the kernel’s memory, and leaves nothing in it', async () => {
-  const instance = new WebAssembly.Instance(checked);
+  const instance = new WebAssembly.Instance(moduleOf('rsa', BUILDS.at(-1)));
   const before = Buffer.from(new Uint8Array(instance.exports.memory.buffer));
   const random = seeded('largest');
   const n = oddModulus(random, 512);

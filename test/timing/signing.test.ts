@@ -9,13 +9,13 @@ import { SHIPPED } from '../kernel/engines.js';
 import { CONTEXT, MESSAGE, samplePath } from '../schemes/life.js';
 import { ROWS } from '../schemes/table.js';
 import { CURVES, seeded } from '../support/basics.js';
-import { buildOf, differenceOf, EVERY_SUITE, Tracer } from './tracer.js';
+import { differenceOf, EVERY_SUITE, Tracer } from './tracer.js';
 
 /** Enough signatures for every base to get its table or comb, and to be used with it. */
 const SIGNATURES = { curve: 10, rsa: 3 };
 
 /** The curves share their scheme code, so in CI each build signs on one of them. */
-const QUICK = { simd: ['bls12-381', 'rsa-2048'], wide: ['bn254', ...(buildOf('rsa') === 'wide' ? ['rsa-2048'] : [])] };
+const QUICK = { simd: ['bls12-381', 'rsa-2048'], wide: ['bn254', 'rsa-2048'] };
 const chosen = (suite) => EVERY_SUITE || QUICK[SHIPPED].includes(suite);
 
 /** The traces of `work(scheme, secret)` for these secrets, each with randomness of its own. */

@@ -1,14 +1,11 @@
 // Runs the library on instrumented kernels, and compares what runs on different secrets show.
 import { createHash } from 'node:crypto';
 import { expect } from 'vitest';
-import { KERNELS } from '../../wasm/generate/kernels.js';
 import { SHIPPED } from '../kernel/engines.js';
 import { instrumented } from './instrument.js';
 
 /** CI leaves out the slower sizes. For all: `VEILSIG_EVERY_SUITE=1 npx vitest run test/timing`. */
 export const EVERY_SUITE = Boolean(process.env.VEILSIG_EVERY_SUITE);
-
-export const buildOf = (name) => (KERNELS.find((kernel) => kernel.name === name).wide ? SHIPPED : 'simd');
 
 export class Tracer {
   /** Every export of the kernels, and whether a compared run has called it. */
@@ -18,7 +15,7 @@ export class Tracer {
 
   /** Calls a factory with options that give it new, traced instances of these kernels. */
   async load(kernels, factory) {
-    const binaries = await Promise.all(kernels.map((name) => instrumented(name, buildOf(name))));
+    const binaries = await Promise.all(kernels.map((name) => instrumented(name, SHIPPED)));
     const modules = binaries.map((binary) => new WebAssembly.Module(binary));
     const { instantiate } = WebAssembly;
     WebAssembly.instantiate = async (module) => {

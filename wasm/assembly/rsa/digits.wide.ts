@@ -1,7 +1,16 @@
 // The digits of a residue and their Montgomery product, in the wide build. digits.ts has the same exports.
 //
 // Digits are of 58 bits, and only the top one is signed. Products go band by band, each of BAND rows.
-import { BAND, bandMul, bandReduce, bandSquare, DIGIT_BITS, lastBandSquare } from 'generated/bands';
+import {
+  BAND,
+  BLOCK_SIZE,
+  bandMul,
+  bandReduce,
+  bandSquare,
+  DIGIT_BITS,
+  lastBandSquare,
+  tabulateBlock,
+} from 'generated/bands';
 import { allocate } from './memory';
 
 const MASK: i64 = ((<i64>1) << DIGIT_BITS) - 1;
@@ -12,29 +21,46 @@ export let size = 0;
 /** log₂ R. */
 export let rBits = 0;
 
-/** The digits of n, and −1/n modulo the radix. */
+/** The table of n, and −1/n modulo the radix. */
 let n: usize = 0;
 let inverse: usize = 0;
 /** Twice `size` bytes, which are zero between products. */
 let sums: usize = 0;
+/** The table of the operand in hand. */
+let table: usize = 0;
+/** The offset of a table's last block. */
+let last = 0;
+
+function tableSize(): i32 {
+  return last + BLOCK_SIZE + BAND_SIZE;
+}
 
 /** Chooses an R of at least `bits` bits, and makes room for the constants of `setModulus`. */
 export function allocateConstants(bits: i32): void {
   const bands = (bits + BAND * DIGIT_BITS - 1) / (BAND * DIGIT_BITS);
   size = bands * BAND_SIZE;
   rBits = bands * BAND * DIGIT_BITS;
-  n = allocate(size + 8);
-  inverse = n + size;
+  last = (bands - 1) * BLOCK_SIZE;
+  n = allocate(tableSize() + 8);
+  inverse = n + tableSize();
 }
 
 export function allocateScratch(): void {
   sums = allocate(2 * size);
+  table = allocate(tableSize());
+}
+
+/** Writes the differences of b's digits, leaving out the first `skipped` blocks. */
+function tabulate(out: usize, b: usize, skipped: i32): void {
+  out += skipped * BLOCK_SIZE;
+  for (let at = 0; at < BAND_SIZE; at += 8) store<i64>(out + at, 0);
+  for (let at = skipped * BAND_SIZE; at < size; at += BAND_SIZE, out += BLOCK_SIZE) tabulateBlock(out, b + at);
 }
 
 /** out = (T + q·n) / R for the T in `sums`, with q ≡ −T/n mod R and |q| ≤ R/2, nearly. */
 function reduce(out: usize): void {
   const length = size;
-  for (let at = 0; at < length; at += BAND_SIZE) bandReduce(sums + at, inverse, n, n + length);
+  for (let at = 0; at < length; at += BAND_SIZE) bandReduce(sums + at, inverse, n, n + last);
   for (let high = sums + length, end = out + length; out < end; out += 8, high += 8) {
     store<i64>(out, load<i64>(high));
     store<i64>(high, 0);
@@ -42,14 +68,18 @@ function reduce(out: usize): void {
 }
 
 export function mul(out: usize, a: usize, b: usize): void {
-  for (let at = 0; at < size; at += BAND_SIZE) bandMul(sums + at, a + at, b, b + size);
+  tabulate(table, b, 0);
+  for (let at = 0; at < size; at += BAND_SIZE) bandMul(sums + at, a + at, table, table + last);
   reduce(out);
 }
 
 export function square(out: usize, a: usize): void {
-  const last = size - BAND_SIZE;
-  for (let at = 0; at < last; at += BAND_SIZE) bandSquare(sums + 2 * at, a + at, a + size);
-  lastBandSquare(sums + 2 * last, a + last);
+  tabulate(table, a, 1);
+  let at = 0;
+  for (let next = BLOCK_SIZE; next <= last; next += BLOCK_SIZE, at += BAND_SIZE) {
+    bandSquare(sums + 2 * at, a + at, table + next, table + last);
+  }
+  lastBandSquare(sums + 2 * at, a + at);
   reduce(out);
 }
 
@@ -87,7 +117,7 @@ export function toWords(out: usize, a: usize, count: i32): void {
 
 /** Takes the digits of n. */
 export function setModulus(digits: usize): void {
-  memory.copy(n, digits, size);
+  tabulate(n, digits, 0);
   const low = load<i64>(n);
   let x = low; // right to 3 bits, and Newton's step doubles that
   for (let i = 0; i < 5; i++) x *= 2 - low * x;

@@ -1,8 +1,9 @@
-// The unrolled products and reductions of Fp, in scalar 64-bit instructions. The shapes are those that measured
+// The unrolled products and reductions of Fp, in scalar 64-bit instructions but for the folds. The shapes are those that measured
 // fastest in both old and new V8.
 import { range } from './algebra.js';
+import { type Folding, folding } from './folding.js';
 import type { Layout } from './layout.js';
-import { inColumn, reductionPlan, stepFactor } from './reduction.js';
+import { foldedCount, inColumn, reductionPlan, stepFactor } from './reduction.js';
 
 const limb = (from: string, i: number): string => `<i64>load<i32>(${from}, ${4 * i})`;
 const column = (from: string, k: number): string => `load<i64>(${from}, ${8 * k})`;
@@ -20,14 +21,16 @@ function square(k: number, count: number): string {
   return sum([...(cross.length ? [`((${sum(cross)}) << 1)`] : []), ...(k % 2 ? [] : [`a${k / 2} * a${k / 2}`])]);
 }
 
-/** Writes to `r` the columns divided by R, with normal limbs. */
-function reduction(layout: Layout, columnOf: (k: number) => string, folding: boolean): string[] {
+/** Writes to `r` the columns divided by R, with normal limbs. With `folds`, the columns are those at `a`. */
+function reduction(layout: Layout, columnOf: (k: number) => string, folds?: Folding): string[] {
   const { p, count, bits } = layout;
   const [mask, half] = [2 ** bits - 1, 2 ** (bits - 1)];
-  const lines = reductionPlan(layout, folding).flatMap(({ terms, role }, k) => {
-    const gained = terms.map(({ from, constant }) => `m${from} * ${constant}`);
+  const folded = folds ? foldedCount(layout) : 0;
+  const lines = reductionPlan(layout, Boolean(folds)).flatMap(({ terms, role }, k) => {
+    if (role === 'fold') return [];
+    const steps = terms.filter(({ from }) => from >= folded).map(({ from, constant }) => `m${from} * ${constant}`);
+    const gained = [...(folds?.gain(k - folded) ?? []), ...steps];
     const total = `t = ${sum([columnOf(k), ...gained, ...(role === 'output' ? [`${half}`] : [])])} + carry;`;
-    if (role === 'fold') return [total, `const m${k} = t & ${mask};`, `carry = t >> ${bits};`];
     if (role === 'output')
       return [total, `store<i32>(r, (<i32>t & ${mask}) - ${half}, ${4 * (k - count)});`, `carry = t >> ${bits};`];
     return [
@@ -36,7 +39,8 @@ function reduction(layout: Layout, columnOf: (k: number) => string, folding: boo
       `carry = (t + m${k} * ${layout.limbs(p)[0]}) >> ${bits};`,
     ];
   });
-  return ['let t: i64 = 0, carry: i64 = 0;', ...lines, `store<i32>(r, <i32>carry, ${4 * (count - 1)});`];
+  const last = `store<i32>(r, <i32>carry, ${4 * (count - 1)});`;
+  return ['let t: i64 = 0, carry: i64 = 0;', ...(folds?.code ?? []), ...lines, last];
 }
 
 /**
@@ -94,24 +98,45 @@ export function quotientOf({ p, count, bits, laneBits }: Layout, top: string): s
 export const routine = (signature: string, body: string[]): string =>
   `export function ${signature}: void {\n  ${body.join('\n  ')}\n}`;
 
-export function productRoutines(layout: Layout): string[] {
+const factor = (name: string, count: number): string[] => declare(name, count, (i) => limb(name, i));
+
+/** A sparse modulus has a reduction so short that it is faster in one piece with the product. */
+function fusedRoutines(layout: Layout): string[] {
   const { count } = layout;
-  const [a, b] = ['a', 'b'].map((name) => declare(name, count, (i) => limb(name, i)));
+  const [a, b] = [factor('a', count), factor('b', count)];
   return [
     routine('limbsMul(r: usize, a: usize, b: usize)', [
       ...a,
       ...b,
-      ...reduction(layout, (k) => product('a', 'b', k, count), false),
+      ...reduction(layout, (k) => product('a', 'b', k, count)),
     ]),
-    routine('limbsSqr(r: usize, a: usize)', [...a, ...reduction(layout, (k) => square(k, count), true)]),
+    routine('limbsSqr(r: usize, a: usize)', [...a, ...reduction(layout, (k) => square(k, count))]),
+  ];
+}
+
+function routinesThroughColumns({ count, productSize }: Layout): string[] {
+  const put = fenced();
+  const columns = range(2 * count - 1).map((k) => put(k, square(k, count)));
+  return [
+    `const COLUMNS = memory.data(${productSize}, 16);`,
+    routine('columnsSqr(r: usize, a: usize)', [...factor('a', count), ...columns]),
+    routine('limbsMul(r: usize, a: usize, b: usize)', ['columnsMul(COLUMNS, a, b);', 'columnsReduce(r, COLUMNS);']),
+    routine('limbsSqr(r: usize, a: usize)', ['columnsSqr(COLUMNS, a);', 'columnsReduce(r, COLUMNS);']),
+  ];
+}
+
+export function productRoutines(layout: Layout): string[] {
+  const folds = foldedCount(layout) > 0 ? folding(layout) : undefined;
+  return [
+    ...(folds ? [...folds.declarations, ...routinesThroughColumns(layout)] : fusedRoutines(layout)),
     routine(
       'limbsScale(r: usize, a: usize, k: i64)',
       scaling(layout, (i) => `${limb('a', i)} * k`),
     ),
-    routine('columnsMul(r: usize, a: usize, b: usize)', karatsuba(count)),
+    routine('columnsMul(r: usize, a: usize, b: usize)', karatsuba(layout.count)),
     routine(
       'columnsReduce(r: usize, a: usize)',
-      reduction(layout, (k) => column('a', k), true),
+      reduction(layout, (k) => column('a', k), folds),
     ),
   ];
 }

@@ -13,14 +13,17 @@ export interface ReductionColumn {
 /** −1/p modulo the radix of a limb: what turns a column into the digit that cancels it. */
 export const stepFactor = ({ p, bits }: Layout): bigint => mod(-invert(p, 1n << BigInt(bits)), 1n << BigInt(bits));
 
+/** How many columns a folding reduction folds. A sparse modulus has steps too cheap for that to pay. */
+export const foldedCount = (layout: Layout): number => (stepFactor(layout) === 1n ? 0 : layout.count - 2);
+
 /**
  * A Montgomery step must wait for the step before it. With `folding`, all but the last two are instead products with
- * precomputed multiples of 1/2^bits modulo p, which can run at once. A sparse modulus has steps too cheap for that to pay.
+ * precomputed multiples of 1/2^bits modulo p, which can run at once.
  */
 export function reductionPlan(layout: Layout, folding: boolean): ReductionColumn[] {
   const { p, count, bits } = layout;
   const P = layout.limbs(p);
-  const folded = folding && stepFactor(layout) !== 1n ? count - 2 : 0;
+  const folded = folding ? foldedCount(layout) : 0;
   const multiples = range(count).map((i) =>
     i < folded ? layout.limbs(layout.centred(invert(1n << BigInt(bits * (folded - i)), p))) : P,
   );

@@ -7,7 +7,7 @@ import { systemRandom } from '../../src/core/random.js';
 import { type PairingGroups, pairingGroups } from '../../src/entries/pairing.js';
 import type { PairingCurveName } from '../../src/math/groups.js';
 import { mclBackend } from '../peers/mcl-backend.js';
-import { type Case, type Contender, contender, type Goal, hasWasm, perBackend } from '../suite/case.js';
+import { type Case, type Contender, contender, goalsByBuild, hasWasm, perBackend } from '../suite/case.js';
 
 /** What the cases ask of a library, on values of its own. */
 interface Library<P, Q, T, K> {
@@ -85,37 +85,32 @@ function inputsOf(lib: AnyLibrary) {
 
 type Work = (lib: AnyLibrary, inputs: ReturnType<typeof inputsOf>) => Pick<Contender, 'run' | 'check'>;
 
-const OPERATIONS: Record<string, [Work, Goal[]]> = {
-  pairing: [
-    (lib, { kP, Q, isExpected }) => ({ run: () => lib.pair(kP, Q), check: isExpected }),
-    [{ peer: 'mcl-wasm', atLeast: 2.2 }],
-  ],
+const OPERATIONS: Record<string, [work: Work, overMcl?: [portable: number, wide: number]]> = {
+  pairing: [(lib, { kP, Q, isExpected }) => ({ run: () => lib.pair(kP, Q), check: isExpected }), [2.2, 3.5]],
   'G1 multiplication': [
     (lib, { P, Q, k, isExpected }) => ({ run: () => lib.mul1(P, k), check: (kP) => isExpected(lib.pair(kP, Q)) }),
-    [{ peer: 'mcl-wasm', atLeast: 1.3 }],
+    [1.3, 2],
   ],
   'G2 multiplication': [
     (lib, { P, Q, k, isExpected }) => ({ run: () => lib.mul2(Q, k), check: (kQ) => isExpected(lib.pair(P, kQ)) }),
-    [{ peer: 'mcl-wasm', atLeast: 1.3 }],
+    [1.3, 2],
   ],
   'GT power': [
     (lib, { P, Q, g, k }) => ({ run: () => lib.pow(g, k), check: (h) => lib.equals(h, lib.pair(lib.mul1(P, k), Q)) }),
-    [],
   ],
   'G1 decoding': [
     (lib, { kP, Q, isExpected }) => {
       const bytes = lib.encode1(kP);
       return { run: () => lib.decode1(bytes), check: (decoded) => isExpected(lib.pair(decoded, Q)) };
     },
-    [],
   ],
 };
 
 export const KERNEL_CASES: Case[] = (['bls12-381', 'bn254'] as const).flatMap((curve) =>
-  Object.entries(OPERATIONS).map(([operation, [work, goals]]) => ({
+  Object.entries(OPERATIONS).map(([operation, [work, overMcl]]) => ({
     name: `kernel/${operation}`,
     suite: curve,
-    goals,
+    goals: overMcl && goalsByBuild(curve, 'mcl-wasm', ...overMcl),
     async prepare(backends) {
       const on = (name: string, lib: AnyLibrary): Contender => contender({ name, ...work(lib, inputsOf(lib)) });
       // noble has no compressed form of BN254.

@@ -34,7 +34,8 @@ const powerCase = (bits: number): Case => ({
       ? [
           { peer: 'windowed BigInt', atLeast: 2.2, on: 'node' },
           { peer: 'gmp-wasm', atLeast: 2, on: 'node' },
-          { peer: 'windowed BigInt', atLeast: 0.75, on: 'chromium' },
+          { peer: 'windowed BigInt', atLeast: 0.9, on: 'chromium' },
+          { peer: 'windowed BigInt', atLeast: 1.4, on: 'wide' },
           { ours: 'wasm: comb', peer: 'wasm', atLeast: 3.5 },
         ]
       : [],

@@ -20,9 +20,15 @@ export interface Goal {
   ours?: string;
   peer: string;
   atLeast: number;
-  /** The kind of target on which it applies. Default: Node and Chromium. */
-  on?: 'node' | 'chromium';
+  /** The kind of target on which it applies. Default: Node and Chromium, with either build. */
+  on?: 'node' | 'chromium' | 'wide';
 }
+
+/** A goal for every build, and on BLS12-381 a higher one for the wide build. */
+export const goalsByBuild = (suite: string, peer: string, atLeast: number, wide: number): Goal[] => [
+  { peer, atLeast },
+  ...(suite === 'bls12-381' ? [{ peer, atLeast: wide, on: 'wide' } as const] : []),
+];
 
 export interface Case {
   /** Such as `hdmr18/sign`. */

@@ -77,6 +77,7 @@ export const chromium: Target = {
 export const chromiumWide: Target = {
   ...chromium,
   name: 'chromium-wide',
+  goalsOn: 'wide',
   open: (launch) => openChromium(launch, { features: ['--wasm-wide-arithmetic'] }),
 };
 

@@ -4,7 +4,15 @@ import { systemRandom } from '../../../src/core/random.js';
 import type { PairingCurveName } from '../../../src/math/groups.js';
 import { mclBackend } from '../../peers/mcl-backend.js';
 import { withTables } from '../../peers/mcl-tables.js';
-import { type Case, type Contender, contender, type Goal, hasWasm, perBackend } from '../../suite/case.js';
+import {
+  type Case,
+  type Contender,
+  contender,
+  type Goal,
+  goalsByBuild,
+  hasWasm,
+  perBackend,
+} from '../../suite/case.js';
 import { CURVES, type Fixture, fixtureOf, fixtureOn } from './fixture.js';
 import { laterKey, opening, randomScalar, times, verifyingUnder } from './scale.js';
 import { signing, signingAhead, signingOnce, verifying, verifyingMany, type Work } from './signing.js';
@@ -78,12 +86,9 @@ const listed = (fixture: Fixture, length: number): Promise<Contender> =>
   verifyingUnder(fixture, laterKey(fixture, {}, join(times(length, () => randomScalar(fixture.kit)))), '');
 
 export const HDMR18_CASES: Case[] = CURVES.flatMap((curve) => [
-  againstMcl(curve, 'sign', signing(), [
-    { peer: 'mcl-wasm', atLeast: 4 },
-    { peer: TABLED, atLeast: 2.5 },
-  ]),
+  againstMcl(curve, 'sign', signing(), [...goalsByBuild(curve, 'mcl-wasm', 4, 6), { peer: TABLED, atLeast: 2.5 }]),
   againstMcl(curve, 'verify', verifying(), [
-    { peer: 'mcl-wasm', atLeast: 2.6 },
+    ...goalsByBuild(curve, 'mcl-wasm', 2.6, 4),
     { peer: TABLED, atLeast: 2.6 },
   ]),
   againstPlain(curve, 'sign, full precomputation', signingAhead, signing(), 8),

@@ -95,7 +95,7 @@ function againstMcl(name: Name, curve: PairingCurveName, what: string, work: Wor
   return {
     name: `${name}/${what}`,
     suite: curve,
-    goals: peers.map(([peer]) => ({ peer, atLeast: 1.8 })),
+    goals: peers.map(([peer]) => ({ peer, atLeast: what === 'sign' || what === 'verify' ? 2.4 : 1.8 })),
     async prepare(backends) {
       const contenders = await perBackend(backends, async (backend) =>
         work(backend, await fixtureOf(name, curve, backend)),

@@ -15,6 +15,7 @@ export const declaration = ({ name, parameters }: WideRoutine): string =>
 export const get = (name: string): string => `(local.get $${name})`;
 export const set = (name: string, value: string): string => `(local.set $${name} ${value})`;
 export const i64 = (value: bigint | number): string => `(i64.const ${value})`;
+export const minus = (a: string, b: string): string => `(i64.sub ${a} ${b})`;
 export const load = (address: string, offset: number): string => `(i64.load offset=${offset} ${get(address)})`;
 export const store = (address: string, offset: number, value: string): string =>
   `(i64.store offset=${offset} ${get(address)} ${value})`;
@@ -24,12 +25,17 @@ export const widen = (name: string): string => `${get(name)} (i64.shr_s ${get(na
 export const product = (a: string, b: string, sign: 's' | 'u' = 's'): string => `${a} ${b} i64.mul_wide_${sign}`;
 export const total = (terms: string[]): string => terms.reduce((sum, term) => `${sum} ${term} i64.add128`);
 
-/** Takes a 128-bit integer off the stack. */
-export const into = (low: string, high: string): string => `local.set $${high} local.set $${low}`;
+// A 128-bit variable is two locals.
+export const low = (name: string): string => get(`${name}Low`);
+export const both = (name: string): string => `${low(name)} ${get(`${name}High`)}`;
+/** Takes it off the stack. */
+export const into = (name: string): string => `local.set $${name}High local.set $${name}Low`;
+/** Sets it, and leaves it on the stack. */
+export const keep = (name: string): string => `${into(name)} ${both(name)}`;
 
-/** A 128-bit integer without its `bits` lowest, where that fits 64 bits. */
-export const shiftedOut = (low: string, high: string, bits: number): string =>
-  `(i64.or (i64.shr_u ${get(low)} ${i64(bits)}) (i64.shl ${get(high)} ${i64(64 - bits)}))`;
+/** A 128-bit variable without its `bits` lowest, where that fits 64 bits. */
+export const shiftedOut = (name: string, bits: number): string =>
+  `(i64.or (i64.shr_u ${low(name)} ${i64(bits)}) (i64.shl ${get(`${name}High`)} ${i64(64 - bits)}))`;
 
 /** Replaces the imports of a module's text by the routines of their names. */
 export function link(text: string, routines: WideRoutine[]): string {

@@ -17,6 +17,8 @@ export interface Folding {
   declarations: string[];
   /** Folds the first columns of the product at `a`, and sets `carry` to what they carry into the next. */
   code: string[];
+  /** Computes the gains of columns `folded + 2v` and the next. */
+  pair(v: number): string;
   /** What column `folded + j` gains. */
   gain(j: number): string[];
 }
@@ -75,7 +77,8 @@ export function folding(layout: Layout): Folding {
     ];
   };
 
-  const dots = range(folded).map((i) => `i32x4.dot_i16x8_s(d${i}, v128.load(row, ${16 * i}))`);
+  const dots = (v: number): string[] =>
+    range(folded).map((i) => `i32x4.dot_i16x8_s(d${i}, v128.load(FOLDS, ${16 * (folded * v + i)}))`);
   return {
     declarations: [
       `const FOLD_MASKS = ${data(Object.values(masks).flatMap((mask) => Array(4).fill(mask)))};`,
@@ -85,13 +88,9 @@ export function folding(layout: Layout): Folding {
     code: [
       ...Object.keys(masks).map((name, i) => `const ${name}Mask = v128.load(FOLD_MASKS, ${16 * i});`),
       ...range(folded / 4).flatMap(digits),
-      'let row = FOLDS, sums = FOLDED;',
-      'do {',
-      `  v128.store(sums, ${dots.reduce((sum, dot) => `i32x4.add(${sum}, ${dot})`)});`,
-      `  row += ${16 * folded};`,
-      `} while ((sums += 16) < FOLDED + ${8 * count});`,
       `carry = (load<i64>(a, ${8 * (folded - 1)}) >> ${bits}) + i32x4.extract_lane(top${folded / 4 - 1}, 2);`,
     ],
+    pair: (v) => `v128.store(FOLDED, ${dots(v).reduce((sum, dot) => `i32x4.add(${sum}, ${dot})`)}, ${16 * v});`,
     gain: (j) =>
       j < count ? [`<i64>load<i32>(FOLDED, ${8 * j})`, `(<i64>load<i32>(FOLDED, ${8 * j + 4}) << ${LOW})`] : [],
   };

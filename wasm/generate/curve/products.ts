@@ -1,77 +1,111 @@
-// The unrolled products and reductions of Fp, in scalar 64-bit instructions but for the folds. The shapes are those that measured
-// fastest in both old and new V8.
+// The unrolled products and reductions of Fp. Each shares its work between the scalar and the vector multipliers, in the
+// shape that measured fastest across engines.
 import { range } from './algebra.js';
-import { type Folding, folding } from './folding.js';
+import { folding } from './folding.js';
 import type { Layout } from './layout.js';
 import { foldedCount, inColumn, reductionPlan, stepFactor } from './reduction.js';
 
 const limb = (from: string, i: number): string => `<i64>load<i32>(${from}, ${4 * i})`;
-const column = (from: string, k: number): string => `load<i64>(${from}, ${8 * k})`;
 const sum = (terms: string[]): string => terms.join(' + ') || '0';
+const lanesSum = (terms: string[]): string => terms.reduce((total, term) => `i64x2.add(${total}, ${term})`);
 
 const declare = (name: string, count: number, value: (i: number) => string): string[] =>
   range(count).map((i) => `const ${name}${i} = ${value(i)};`);
 
-const product = (a: string, b: string, k: number, count: number): string =>
-  sum(inColumn(k, count).map((i) => `${a}${i} * ${b}${k - i}`));
-
-/** Column k of a², with each cross product once. */
-function square(k: number, count: number): string {
-  const cross = inColumn(k, count).flatMap((i) => (2 * i < k ? [`a${i} * a${k - i}`] : []));
-  return sum([...(cross.length ? [`((${sum(cross)}) << 1)`] : []), ...(k % 2 ? [] : [`a${k / 2} * a${k / 2}`])]);
-}
-
-/** Writes to `r` the columns divided by R, with normal limbs. With `folds`, the columns are those at `a`. */
-function reduction(layout: Layout, columnOf: (k: number) => string, folds?: Folding): string[] {
-  const { p, count, bits } = layout;
-  const [mask, half] = [2 ** bits - 1, 2 ** (bits - 1)];
-  const folded = folds ? foldedCount(layout) : 0;
-  const lines = reductionPlan(layout, Boolean(folds)).flatMap(({ terms, role }, k) => {
-    if (role === 'fold') return [];
-    const steps = terms.filter(({ from }) => from >= folded).map(({ from, constant }) => `m${from} * ${constant}`);
-    const gained = [...(folds?.gain(k - folded) ?? []), ...steps];
-    const total = `t = ${sum([columnOf(k), ...gained, ...(role === 'output' ? [`${half}`] : [])])} + carry;`;
-    if (role === 'output')
-      return [total, `store<i32>(r, (<i32>t & ${mask}) - ${half}, ${4 * (k - count)});`, `carry = t >> ${bits};`];
-    return [
-      total,
-      `const m${k} = (t * ${stepFactor(layout)}) & ${mask};`,
-      `carry = (t + m${k} * ${layout.limbs(p)[0]}) >> ${bits};`,
-    ];
-  });
-  const last = `store<i32>(r, <i32>carry, ${4 * (count - 1)});`;
-  return ['let t: i64 = 0, carry: i64 = 0;', ...(folds?.code ?? []), ...lines, last];
-}
+/** V8 would compute all products of a straight block first, and spill them. This is never taken: no address is so low. */
+const fence = (n: number): string => `if (r == ${n + 1}) return;`;
 
 /**
- * Stores columns one at a time. V8 would otherwise compute all products of a straight block first and spill them, so a
- * branch that is never taken ends each column: no address is below 1024.
+ * A product by one level of Karatsuba on the even and the odd limbs, a = a₀(x²) + x·a₁(x²). `outer` gives the terms of
+ * a₀b₀ and a₁b₁ in the two lanes of a vector, and `middle` those of (a₀ − a₁)(b₁ − b₀) as a scalar.
  */
-function fenced(): (k: number, value: string) => string {
-  let fences = 0;
-  return (k, value) => `store<i64>(r, ${value}, ${8 * k}); if (r == ${++fences}) return;`;
+function karatsuba(count: number, outer: (k: number) => string, middle: (k: number) => string): string[] {
+  return [
+    'const zero = i64x2.splat(0);',
+    ...range(count - 1).flatMap((k) => {
+      const crossed = `i64x2.shuffle(${k ? `v${k - 1}` : 'zero'}, v${k}, 1, 2)`;
+      const columns = lanesSum([`v${k}`, crossed, `i64x2.replace_lane(zero, 1, ${middle(k)})`]);
+      return [`const v${k} = ${outer(k)};`, `v128.store(r, ${columns}, ${16 * k});`, fence(k)];
+    }),
+    `v128.store(r, i64x2.shuffle(v${count - 2}, zero, 1, 2), ${16 * (count - 1)});`,
+  ];
 }
 
-/** a·b by one level of Karatsuba: low·low, high·high, and (low − high)·(high − low) for the middle. */
-function karatsuba(count: number): string[] {
-  const h = count / 2;
-  const put = fenced();
-  const middle = (k: number): string => product('e', 'f', k, h);
+const pairs = (name: string, count: number): string[] =>
+  declare(name, count / 2, (i) => `v128.load64_zero(${name}, ${8 * i})`);
+
+const differences = (name: string, of: string, count: number, first: 0 | 1): string[] =>
+  declare(name, count / 2, (i) => `${limb(of, 2 * i + first)} - ${limb(of, 2 * i + 1 - first)}`);
+
+const lanesProduct = (a: string, b: string): string => `i64x2.extmul_low_i32x4_s(${a}, ${b})`;
+
+const product = ({ count }: Layout): string[] => [
+  ...pairs('a', count),
+  ...pairs('b', count),
+  ...differences('e', 'a', count, 0),
+  ...differences('f', 'b', count, 1),
+  ...karatsuba(
+    count,
+    (k) => lanesSum(inColumn(k, count / 2).map((i) => lanesProduct(`a${i}`, `b${k - i}`))),
+    (k) => sum(inColumn(k, count / 2).map((i) => `e${i} * f${k - i}`)),
+  ),
+];
+
+/** Each cross product comes once. */
+function square({ count }: Layout): string[] {
+  function terms(k: number, times: (i: number, j: number) => string, twice: (terms: string[]) => string): string[] {
+    const cross = inColumn(k, count / 2).flatMap((i) => (2 * i < k ? [times(i, k - i)] : []));
+    return [...(cross.length ? [twice(cross)] : []), ...(k % 2 ? [] : [times(k / 2, k / 2)])];
+  }
+  const [inLanes, inScalars] = [
+    (i: number, j: number): string => lanesProduct(`a${i}`, `a${j}`),
+    (i: number, j: number): string => `e${i} * e${j}`,
+  ];
   return [
-    ...declare('a', h, (i) => limb('a', i)),
-    ...declare('b', h, (i) => limb('b', i)),
-    ...range(count - 1).map((k) => put(k, product('a', 'b', k, h))),
-    ...declare('c', h, (i) => limb('a', h + i)),
-    ...declare('d', h, (i) => limb('b', h + i)),
-    ...range(count - 1).map((k) => put(count + k, product('c', 'd', k, h))),
-    ...declare('e', h, (i) => `${limb('a', i)} - c${i}`),
-    ...declare('f', h, (i) => `d${i} - ${limb('b', i)}`),
-    ...range(h - 1).flatMap((k) => [
-      `const both${k} = ${column('r', h + k)} + ${column('r', count + k)};`,
-      put(h + k, `${middle(k)} + both${k} + ${column('r', k)}`),
-      put(count + k, `${middle(h + k)} + both${k} + ${column('r', count + h + k)}`),
-    ]),
-    put(count - 1, `${middle(h - 1)} + ${column('r', h - 1)} + ${column('r', count + h - 1)}`),
+    ...pairs('a', count),
+    ...differences('e', 'a', count, 0),
+    ...karatsuba(
+      count,
+      (k) => lanesSum(terms(k, inLanes, (cross) => `i64x2.shl(${lanesSum(cross)}, 1)`)),
+      (k) => `-(${sum(terms(k, inScalars, (cross) => `((${sum(cross)}) << 1)`))})`,
+    ),
+  ];
+}
+
+/** Pairs of columns by which the folds run ahead of the scalar code that uses them, so that both kinds of unit are busy. */
+const AHEAD = 2;
+
+/** Writes to `r` the columns at `a` divided by R, with normal limbs. */
+function reduction(layout: Layout): string[] {
+  const { p, count, bits } = layout;
+  const [mask, half] = [2 ** bits - 1, 2 ** (bits - 1)];
+  const folded = foldedCount(layout);
+  const folds = folded > 0 ? folding(layout) : undefined;
+  const foldPair = (v: number): string[] => (folds && v < count / 2 ? [folds.pair(v)] : []);
+  const lines = reductionPlan(layout, true)
+    .slice(folded)
+    .flatMap(({ terms, role }, j) => {
+      const k = folded + j;
+      const steps = terms.filter(({ from }) => from >= folded).map(({ from, constant }) => `m${from} * ${constant}`);
+      const rounding = role === 'output' ? [`${half}`] : [];
+      const total = [
+        ...(j % 2 ? [] : foldPair(j / 2 + AHEAD)),
+        `t = ${sum([`load<i64>(a, ${8 * k})`, ...(folds?.gain(j) ?? []), ...steps, ...rounding])} + carry;`,
+      ];
+      if (role === 'output')
+        return [...total, `store<i32>(r, (<i32>t & ${mask}) - ${half}, ${4 * (k - count)});`, `carry = t >> ${bits};`];
+      return [
+        ...total,
+        `const m${k} = (t * ${stepFactor(layout)}) & ${mask};`,
+        `carry = (t + m${k} * ${layout.limbs(p)[0]}) >> ${bits};`,
+      ];
+    });
+  return [
+    'let t: i64 = 0, carry: i64 = 0;',
+    ...(folds?.code ?? []),
+    ...range(AHEAD).flatMap(foldPair),
+    ...lines,
+    `store<i32>(r, <i32>carry, ${4 * (count - 1)});`,
   ];
 }
 
@@ -98,45 +132,16 @@ export function quotientOf({ p, count, bits, laneBits }: Layout, top: string): s
 export const routine = (signature: string, body: string[]): string =>
   `export function ${signature}: void {\n  ${body.join('\n  ')}\n}`;
 
-const factor = (name: string, count: number): string[] => declare(name, count, (i) => limb(name, i));
-
-/** A sparse modulus has a reduction so short that it is faster in one piece with the product. */
-function fusedRoutines(layout: Layout): string[] {
-  const { count } = layout;
-  const [a, b] = [factor('a', count), factor('b', count)];
-  return [
-    routine('limbsMul(r: usize, a: usize, b: usize)', [
-      ...a,
-      ...b,
-      ...reduction(layout, (k) => product('a', 'b', k, count)),
-    ]),
-    routine('limbsSqr(r: usize, a: usize)', [...a, ...reduction(layout, (k) => square(k, count))]),
-  ];
-}
-
-function routinesThroughColumns({ count, productSize }: Layout): string[] {
-  const put = fenced();
-  const columns = range(2 * count - 1).map((k) => put(k, square(k, count)));
-  return [
-    `const COLUMNS = memory.data(${productSize}, 16);`,
-    routine('columnsSqr(r: usize, a: usize)', [...factor('a', count), ...columns]),
-    routine('limbsMul(r: usize, a: usize, b: usize)', ['columnsMul(COLUMNS, a, b);', 'columnsReduce(r, COLUMNS);']),
-    routine('limbsSqr(r: usize, a: usize)', ['columnsSqr(COLUMNS, a);', 'columnsReduce(r, COLUMNS);']),
-  ];
-}
-
-export function productRoutines(layout: Layout): string[] {
-  const folds = foldedCount(layout) > 0 ? folding(layout) : undefined;
-  return [
-    ...(folds ? [...folds.declarations, ...routinesThroughColumns(layout)] : fusedRoutines(layout)),
-    routine(
-      'limbsScale(r: usize, a: usize, k: i64)',
-      scaling(layout, (i) => `${limb('a', i)} * k`),
-    ),
-    routine('columnsMul(r: usize, a: usize, b: usize)', karatsuba(layout.count)),
-    routine(
-      'columnsReduce(r: usize, a: usize)',
-      reduction(layout, (k) => column('a', k), folds),
-    ),
-  ];
-}
+export const productRoutines = (layout: Layout): string[] => [
+  ...(foldedCount(layout) > 0 ? folding(layout).declarations : []),
+  `const COLUMNS = memory.data(${layout.productSize}, 16);`,
+  routine('columnsMul(r: usize, a: usize, b: usize)', product(layout)),
+  routine('columnsSqr(r: usize, a: usize)', square(layout)),
+  routine('columnsReduce(r: usize, a: usize)', reduction(layout)),
+  routine('limbsMul(r: usize, a: usize, b: usize)', ['columnsMul(COLUMNS, a, b);', 'columnsReduce(r, COLUMNS);']),
+  routine('limbsSqr(r: usize, a: usize)', ['columnsSqr(COLUMNS, a);', 'columnsReduce(r, COLUMNS);']),
+  routine(
+    'limbsScale(r: usize, a: usize, k: i64)',
+    scaling(layout, (i) => `${limb('a', i)} * k`),
+  ),
+];

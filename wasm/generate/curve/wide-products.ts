@@ -1,13 +1,41 @@
 // The products and reductions of Fp in the wide build: 128-bit columns of limbs that are twice as wide.
-import { get, i64, into, load, product, set, shiftedOut, store, total, type WideRoutine, widen } from '../wat.js';
+import {
+  both,
+  get,
+  i64,
+  into,
+  keep,
+  load,
+  low,
+  minus,
+  product,
+  set,
+  shiftedOut,
+  store,
+  total,
+  type WideRoutine,
+  widen,
+} from '../wat.js';
 import { range } from './algebra.js';
 import type { Layout } from './layout.js';
 import { inColumn, reductionPlan, stepFactor } from './reduction.js';
 
 const loads = (name: string, count: number): string[] => range(count).map((i) => set(`${name}${i}`, load(name, 8 * i)));
 
-const products = (k: number, count: number): string[] =>
-  inColumn(k, count).map((i) => product(get(`a${i}`), get(`b${k - i}`)));
+/**
+ * Column k of a·b, with aᵢbⱼ + aⱼbᵢ = (aᵢ − aⱼ)(bⱼ − bᵢ) + aᵢbᵢ + aⱼbⱼ (Scott, "Missing a Trick: Karatsuba Variations").
+ * The terms aᵢbᵢ are a running sum, so the columns must come in order.
+ */
+function products(k: number, count: number): string[] {
+  const moved =
+    k < count
+      ? total([`${product(get(`a${k}`), get(`b${k}`))} ${keep(`p${k}`)}`, ...(k > 0 ? [both('diagonal')] : [])])
+      : `${both('diagonal')} ${both(`p${k - count}`)} i64.sub128`;
+  const crosses = inColumn(k, count).flatMap((i) =>
+    2 * i < k ? [product(minus(get(`a${i}`), get(`a${k - i}`)), minus(get(`b${k - i}`), get(`b${i}`)))] : [],
+  );
+  return [`${moved} ${keep('diagonal')}`, ...crosses];
+}
 
 /** With dᵢ = 2aᵢ, each cross product comes once. */
 const squares = (k: number, count: number): string[] =>
@@ -20,14 +48,14 @@ const doubles = (count: number): string[] =>
 
 const masked = ({ bits }: Layout, value: string): string => `(i64.and ${value} ${i64((1n << BigInt(bits)) - 1n)})`;
 
-/** The column in `low` and `high` without its lowest limb. It fits 64 bits. */
-const carryOut = ({ bits }: Layout): string => set('carry', shiftedOut('low', 'high', bits));
+/** The column without its lowest limb. It fits 64 bits. */
+const carryOut = ({ bits }: Layout): string => set('carry', shiftedOut('column', bits));
 
 /** An unreduced product: 2·count limbs, each but the last in [0, 2^bits). */
 const unreduced = (layout: Layout, columnOf: (k: number) => string[]): string[] => [
   ...range(2 * layout.count - 1).flatMap((k) => [
-    `${total([...columnOf(k), ...(k > 0 ? [widen('carry')] : [])])} ${into('low', 'high')}`,
-    store('r', 8 * k, masked(layout, get('low'))),
+    `${total([...columnOf(k), ...(k > 0 ? [widen('carry')] : [])])} ${into('column')}`,
+    store('r', 8 * k, masked(layout, low('column'))),
     carryOut(layout),
   ]),
   store('r', 8 * (2 * layout.count - 1), get('carry')),
@@ -43,19 +71,19 @@ function reduction(layout: Layout, columnOf: (k: number) => string[], stored: bo
     const column = [
       ...(stored ? [plus(load('a', 8 * k))] : []),
       ...(role === 'output' ? [plus(half)] : []),
-      `${total([...columnOf(k), ...gained, widen('carry')])} ${into('low', 'high')}`,
+      `${total([...columnOf(k), ...gained, widen('carry')])} ${into('column')}`,
     ];
-    if (role === 'fold') return [...column, set(`m${k}`, masked(layout, get('low'))), carryOut(layout)];
+    if (role === 'fold') return [...column, set(`m${k}`, masked(layout, low('column'))), carryOut(layout)];
     if (role === 'output') {
       return [
         ...column,
-        store('r', 8 * (k - count), `(i64.sub ${masked(layout, get('low'))} ${half})`),
+        store('r', 8 * (k - count), `(i64.sub ${masked(layout, low('column'))} ${half})`),
         carryOut(layout),
       ];
     }
-    const cancelled = total([`${get('low')} ${get('high')}`, product(get(`m${k}`), i64(layout.limbs(p)[0]))]);
-    const digit = masked(layout, `(i64.mul ${get('low')} ${i64(stepFactor(layout))})`);
-    return [...column, set(`m${k}`, digit), `${cancelled} ${into('low', 'high')}`, carryOut(layout)];
+    const cancelled = total([both('column'), product(get(`m${k}`), i64(layout.limbs(p)[0]))]);
+    const digit = masked(layout, `(i64.mul ${low('column')} ${i64(stepFactor(layout))})`);
+    return [...column, set(`m${k}`, digit), `${cancelled} ${into('column')}`, carryOut(layout)];
   });
   return [
     ...lines,

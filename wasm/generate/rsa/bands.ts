@@ -12,11 +12,14 @@
 // cost BAND·(BAND + 1)/2 products.
 import { range } from '../curve/algebra.js';
 import {
+  both,
   declaration,
   get,
   i64,
   into,
   load,
+  low,
+  minus,
   product,
   set,
   shiftedOut,
@@ -41,25 +44,26 @@ const PAIRS = ROWS.flatMap((j) => range(j).map((i) => [i, j]));
 const BLOCK_SIZE = 8 * (BAND + PAIRS.length);
 
 const plus = (name: string, bytes: number): string => set(name, `(i32.add ${get(name)} (i32.const ${bytes}))`);
-const minus = (a: string, b: string): string => `(i64.sub ${a} ${b})`;
 const row = (i: number): string => get(`r${i}`);
-const DIAGONAL = `${get('diagonalLow')} ${get('diagonalHigh')}`;
+const DIAGONAL = both('diagonal');
 
-/** Sums column k into `low` and `high`. The carry comes last, so that the products need not wait for it. */
+/** Sums column k into `column`. The carry comes last, so that the products need not wait for it. */
 const sum = (k: number, terms: string[]): string[] => [
   set('carry', `(i64.add ${get('carry')} ${load('sums', 8 * k)})`),
-  `${total([...terms, widen('carry')])} ${into('low', 'high')}`,
+  `${total([...terms, widen('carry')])} ${into('column')}`,
 ];
 
-const carryOut = set('carry', shiftedOut('low', 'high', DIGIT_BITS));
+const carryOut = set('carry', shiftedOut('column', DIGIT_BITS));
 
 const column = (k: number, terms: string[]): string[] => [
   ...sum(k, terms),
-  store('sums', 8 * k, `(i64.and ${get('low')} ${i64(2n ** BigInt(DIGIT_BITS) - 1n)})`),
+  store('sums', 8 * k, `(i64.and ${low('column')} ${i64(2n ** BigInt(DIGIT_BITS) - 1n)})`),
   carryOut,
 ];
 
 const lastCarry = (k: number): string => store('sums', 8 * k, `(i64.add ${get('carry')} ${load('sums', 8 * k)})`);
+
+// A load comes first in each product: as the second operand, V8 does it twice.
 
 /** The products of differences in column k of the block at `table + offset`. */
 const crosses = (k: number, offset: number): string[] =>
@@ -68,7 +72,7 @@ const crosses = (k: number, offset: number): string[] =>
 const rowDifferences = PAIRS.map(([i, j], n) => set(`d${n}`, minus(row(i), row(j))));
 
 const moveDiagonal = (i: number, digit: string): string =>
-  `${total([DIAGONAL, product(digit, row(i))])} ${into('diagonalLow', 'diagonalHigh')}`;
+  `${total([DIAGONAL, product(digit, row(i))])} ${into('diagonal')}`;
 
 /**
  * The columns after the first half of the block at `table`, whose first column is at `sums`. Each turn of the loop does
@@ -112,8 +116,8 @@ const clear = (k: number): string[] => [
     k,
     range(k).map((i) => product(load('table', 8 * (k - i)), row(i))),
   ),
-  set(`r${k}`, `(i64.shr_s (i64.mul ${get('low')} ${get('factor')}) ${i64(64 - DIGIT_BITS)})`),
-  `${total([`${get('low')} ${get('high')}`, product(load('table', 0), row(k))])} ${into('low', 'high')}`,
+  set(`r${k}`, `(i64.shr_s (i64.mul ${low('column')} ${get('factor')}) ${i64(64 - DIGIT_BITS)})`),
+  `${total([both('column'), product(load('table', 0), row(k))])} ${into('column')}`,
   store('sums', 8 * k, i64(0)),
   carryOut,
 ];

@@ -4,7 +4,8 @@
 //   const bench = startBench({ quick: true }, { spawn: inWorkers('bench/worker.js'), onProgress });
 //   stop.onclick = bench.cancel;
 //   const report = await bench.report; // as JSON, this is a file for `npm run bench:merge`
-import { type Job, type Message, messageOf } from '../suite/jobs.js';
+import { messageOf } from '../suite/errors.js';
+import type { Job, Message } from '../suite/jobs.js';
 import type { Plan } from '../suite/plan.js';
 import { newRun, type Report, reportOf } from '../suite/report.js';
 import { type Progress, runPlan, type Spawn } from '../suite/run.js';

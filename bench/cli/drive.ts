@@ -2,7 +2,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import { EnergyLog } from '../instruments/energy.js';
 import { gcCosts, untraced } from '../instruments/gc.js';
-import { type GcWindow, messageOf } from '../suite/jobs.js';
+import { messageOf } from '../suite/errors.js';
+import type { GcWindow } from '../suite/jobs.js';
 import { DEFAULT_TIMEOUT_MS, idOf, type Plan } from '../suite/plan.js';
 import type { Environment } from '../suite/probe.js';
 import { type Costs, missing, newRun, type Run } from '../suite/report.js';

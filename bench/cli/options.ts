@@ -1,6 +1,6 @@
 // The command line of `npm run bench`.
 import { parseArgs } from 'node:util';
-import { messageOf } from '../suite/jobs.js';
+import { messageOf } from '../suite/errors.js';
 import type { Plan } from '../suite/plan.js';
 import { JITS, type Jit } from '../targets/jit.js';
 import { numberOf, UsageError } from './usage.js';

@@ -1,7 +1,7 @@
 // What the commands share.
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { messageOf } from '../suite/jobs.js';
+import { messageOf } from '../suite/errors.js';
 
 /** A mistake in the command line, or in a file that it names. */
 export class UsageError extends Error {}

@@ -1,7 +1,8 @@
 // Energy per operation from a real counter: what a busy window used, less what an idle one used in the same time.
 import { readFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type EnergyEdge, messageOf } from '../suite/jobs.js';
+import { messageOf } from '../suite/errors.js';
+import type { EnergyEdge } from '../suite/jobs.js';
 import { type Figure, missing } from '../suite/report.js';
 import type { Meter } from '../targets/target.js';
 

@@ -2,7 +2,7 @@
 import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../cli/usage.js';
-import { messageOf } from '../suite/jobs.js';
+import { messageOf } from '../suite/errors.js';
 import { COSTS, FORMAT, type Report, reportOf, VERSION } from '../suite/report.js';
 import { csvOf } from './csv.js';
 import { htmlOf } from './html.js';

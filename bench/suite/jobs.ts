@@ -1,5 +1,6 @@
 // The work of one thread. Each job gets a fresh one, so that no case inherits another's heap or JIT feedback.
 import type { Backend, Case, ColdCase, Contender } from './case.js';
+import { messageOf } from './errors.js';
 import { type Batches, type Budget, batch, calibrate, measure, YARDSTICK } from './measure.js';
 import { type CaseInfo, idOf, infoOf, type Plan, select } from './plan.js';
 import { type Environment, probe } from './probe.js';
@@ -76,8 +77,6 @@ export interface Host {
 
 const COLD_RUNS = 100;
 const ENERGY_ROUNDS = 2;
-
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 async function coldStart(spec: ColdCase, backend: Backend, input: string): Promise<Replies['cold']> {
   const start = performance.now();

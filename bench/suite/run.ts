@@ -1,6 +1,7 @@
 // Runs a plan case by case, on threads that the caller knows how to make.
 import type { Backend } from './case.js';
-import { type Job, type Message, messageOf, type Note, type Replies } from './jobs.js';
+import { messageOf } from './errors.js';
+import type { Job, Message, Note, Replies } from './jobs.js';
 import { applies, backendOf, budgetOf, type CaseInfo, DEFAULT_TIMEOUT_MS, idOf, namesFor, type Plan } from './plan.js';
 import type { Environment } from './probe.js';
 import { type CaseResult, type ContenderResult, type GoalResult, missing } from './report.js';

@@ -1,7 +1,7 @@
 // Runs plans in an open page, over any protocol that can evaluate an expression.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Polled } from '../browser/page.js';
-import { messageOf } from '../suite/jobs.js';
+import { messageOf } from '../suite/errors.js';
 import { type Session, within } from './target.js';
 
 export type Evaluate = (expression: string) => Promise<unknown>;

@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import type * as Playwright from 'playwright-core';
 import { batteryMeter } from '../instruments/energy.js';
 import { traceChromium } from '../instruments/gc-chromium.js';
-import { messageOf } from '../suite/jobs.js';
+import { messageOf } from '../suite/errors.js';
 import { COMMON_JITS, chromiumArgs, v8Flags } from './jit.js';
 import { pageRunner } from './page.js';
 import type { Launch, Session, Target } from './target.js';

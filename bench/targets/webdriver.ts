@@ -1,5 +1,5 @@
 // A W3C WebDriver client, as far as the harness needs one.
-import { messageOf } from '../suite/jobs.js';
+import { messageOf } from '../suite/errors.js';
 import type { Evaluate } from './page.js';
 import type { Launch } from './target.js';
 

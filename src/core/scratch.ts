@@ -2,6 +2,8 @@
 import type { Bytes } from './bytes.js';
 
 const MOST_SPARES = 64;
+/** More loans than this come from a batch or a long list, and their arrays are let go. */
+const USUAL_LOANS = 1024;
 
 const spares: Bytes[][] = [];
 const lent: Bytes[] = [];
@@ -44,4 +46,5 @@ function reclaim(mark: number): void {
     spareCounts[bytes.length] ??= 0;
     if (spareCounts[bytes.length] < MOST_SPARES) spares[bytes.length][spareCounts[bytes.length]++] = bytes;
   }
+  if (lent.length > mark + USUAL_LOANS) lent.length = mark;
 }

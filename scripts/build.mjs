@@ -1,9 +1,10 @@
-// Fills dist/, which is all that the package ships: the compiled sources, each kernel as a .wasm file, and a bundled
-// copy for pages that have no bundler. An argument names another dist folder to fill.
+// Fills dist/, which is all that the package ships: the entries with their types, each kernel as a .wasm file, and a
+// self-contained copy for pages that have no bundler. An argument names another dist folder to fill.
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { buildSync } from 'esbuild';
+import { build } from 'rolldown';
 
 const dist = process.argv[2] ?? 'dist';
 if (basename(dist) !== 'dist') throw new Error(`${dist} would be emptied first, so its name must be dist`);
@@ -11,6 +12,23 @@ rmSync(dist, { recursive: true, force: true });
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconfig.build.json', '--outDir', dist], {
   stdio: ['ignore', 2, 2],
 });
+
+// Loading a module costs Node more than running it, so those that the same entries need become one chunk. The folders
+// of both copies are all one level deep, so that the path to the worker's script holds from each.
+await build({
+  input: readdirSync('src/entries').map((file) => `src/entries/${file}`),
+  external: /^@noble\//,
+  transform: { target: 'es2022' },
+  preserveEntrySignatures: 'strict',
+  output: {
+    dir: dist,
+    entryFileNames: 'entries/[name].js',
+    chunkFileNames: ({ facadeModuleId }) =>
+      /[\\/]generated[\\/]/.test(facadeModuleId) ? 'generated/[name].js' : 'chunks/[name]-[hash].js',
+    minifyInternalExports: false,
+  },
+});
+
 mkdirSync(`${dist}/wasm`);
 for (const file of readdirSync('.cache/wasm').filter((name) => name.endsWith('.simd.wasm'))) {
   copyFileSync(`.cache/wasm/${file}`, `${dist}/wasm/${file.replace('.simd', '')}`);
@@ -20,8 +38,7 @@ writeFileSync(`${dist}/wasm/module.d.ts`, 'declare const kernel: WebAssembly.Mod
 const BUNDLED = { bundle: true, minify: true, format: 'esm', target: 'es2022' };
 buildSync({ ...BUNDLED, entryPoints: ['src/workers/script.ts'], outdir: `${dist}/workers` });
 
-// A strict CSP forbids an inline import map, so this copy imports nothing by name. Its folders are all one level deep,
-// so that the path to the worker's script holds from each.
+// A strict CSP forbids an inline import map, so this copy imports nothing by name.
 buildSync({
   ...BUNDLED,
   entryPoints: ['src/entries/*.ts', 'src/workers/script.ts'],

@@ -1,4 +1,5 @@
 import { GCProfiler, getHeapStatistics } from 'node:v8';
+import { medianOf } from '../suite/statistics.js';
 
 /** Bytes that one call allocates on the JavaScript heap, once it is warm. */
 export function allocatedBy(work: () => unknown, count: number): number {
@@ -21,5 +22,5 @@ export function buffersOf(work: () => unknown): number {
     work();
     return process.memoryUsage().arrayBuffers - before;
   });
-  return sizes.sort((a, b) => a - b)[sizes.length >> 1];
+  return medianOf(sizes);
 }

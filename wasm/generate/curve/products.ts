@@ -1,7 +1,7 @@
 // The unrolled products and reductions of Fp. Each shares its work between the scalar and the vector multipliers, in the
 // shape that measured fastest across engines.
 import { range } from './algebra.js';
-import { folding } from './folding.js';
+import { type Folding, folding } from './folding.js';
 import type { Layout } from './layout.js';
 import { foldedCount, inColumn, reductionPlan, stepFactor } from './reduction.js';
 
@@ -76,11 +76,10 @@ function square({ count }: Layout): string[] {
 const AHEAD = 2;
 
 /** Writes to `r` the columns at `a` divided by R, with normal limbs. */
-function reduction(layout: Layout): string[] {
+function reduction(layout: Layout, folds: Folding | undefined): string[] {
   const { p, count, bits } = layout;
   const [mask, half] = [2 ** bits - 1, 2 ** (bits - 1)];
   const folded = foldedCount(layout);
-  const folds = folded > 0 ? folding(layout) : undefined;
   const foldPair = (v: number): string[] => (folds && v < count / 2 ? [folds.pair(v)] : []);
   const lines = reductionPlan(layout, true)
     .slice(folded)
@@ -132,16 +131,19 @@ export function quotientOf({ p, count, bits, laneBits }: Layout, top: string): s
 export const routine = (signature: string, body: string[]): string =>
   `export function ${signature}: void {\n  ${body.join('\n  ')}\n}`;
 
-export const productRoutines = (layout: Layout): string[] => [
-  ...(foldedCount(layout) > 0 ? folding(layout).declarations : []),
-  `const COLUMNS = memory.data(${layout.productSize}, 16);`,
-  routine('columnsMul(r: usize, a: usize, b: usize)', product(layout)),
-  routine('columnsSqr(r: usize, a: usize)', square(layout)),
-  routine('columnsReduce(r: usize, a: usize)', reduction(layout)),
-  routine('limbsMul(r: usize, a: usize, b: usize)', ['columnsMul(COLUMNS, a, b);', 'columnsReduce(r, COLUMNS);']),
-  routine('limbsSqr(r: usize, a: usize)', ['columnsSqr(COLUMNS, a);', 'columnsReduce(r, COLUMNS);']),
-  routine(
-    'limbsScale(r: usize, a: usize, k: i64)',
-    scaling(layout, (i) => `${limb('a', i)} * k`),
-  ),
-];
+export function productRoutines(layout: Layout): string[] {
+  const folds = foldedCount(layout) > 0 ? folding(layout) : undefined;
+  return [
+    ...(folds?.declarations ?? []),
+    `const COLUMNS = memory.data(${layout.productSize}, 16);`,
+    routine('columnsMul(r: usize, a: usize, b: usize)', product(layout)),
+    routine('columnsSqr(r: usize, a: usize)', square(layout)),
+    routine('columnsReduce(r: usize, a: usize)', reduction(layout, folds)),
+    routine('limbsMul(r: usize, a: usize, b: usize)', ['columnsMul(COLUMNS, a, b);', 'columnsReduce(r, COLUMNS);']),
+    routine('limbsSqr(r: usize, a: usize)', ['columnsSqr(COLUMNS, a);', 'columnsReduce(r, COLUMNS);']),
+    routine(
+      'limbsScale(r: usize, a: usize, k: i64)',
+      scaling(layout, (i) => `${limb('a', i)} * k`),
+    ),
+  ];
+}

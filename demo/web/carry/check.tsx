@@ -21,7 +21,7 @@ interface CheckProps<K extends Kind> {
   /** The fields to show, with their labels. */
   labels: Partial<Claims[K]>;
   button: string;
-  verify(claim: Claims[K]): ReturnType<Work>;
+  verify(claim: Claims[K], stop: AbortSignal): ReturnType<Work>;
   /** What else the verdict depends on. */
   input?: unknown[];
   children?: ComponentChildren;
@@ -57,7 +57,7 @@ export function Check<K extends Kind>({ kind, labels, button, verify, input = []
     else claims[kind].update(unlabelled(kind, { [name]: value }) as Partial<Claims[K]>);
   }
 
-  const check = (): void => checking.run('Verifying', () => verify(claim));
+  const check = (): void => checking.run('Verifying', (stop) => verify(claim, stop));
 
   // What could not be read is forgotten once something else has been.
   useLayoutEffect(() => take(''), [claim]);

@@ -12,7 +12,7 @@ import { useAction } from '../ui/action.js';
 import { Button, Card, Field, Form, Intro, Select } from '../ui/controls.js';
 import { size } from '../ui/format.js';
 import { Result, Steps, Verdict } from '../ui/steps.js';
-import { expectUnchanged, whileUnchanged } from './disk.js';
+import { watch, whileUnchanged } from './disk.js';
 import type { Desk, FileScheme, Signed } from './model.js';
 
 const SCHEMES: Record<FileScheme, string> = {
@@ -20,7 +20,6 @@ const SCHEMES: Record<FileScheme, string> = {
   ps06: 'Paterson-Schuldt: against a name',
 };
 const LABELS = { publicKey: 'Public key', signature: 'Signature', identity: 'Signer’s name, for Paterson-Schuldt' };
-const WATCH_EVERY_MS = 1000;
 
 const form = draft('files-form', { scheme: 'bls' as FileScheme, identity: 'ada@example.org' });
 const deskOf = (scheme: FileScheme): Shared<Desk> => shared(`desk/${scheme}`);
@@ -34,9 +33,9 @@ function pickSample(): void {
   picked.value = { file: new File(Array(40).fill(megabyte), 'sample.txt') };
 }
 
-function onFile<T>(file: File | undefined, work: (file: File) => Promise<T>): Promise<T> {
+function onFile<T>(file: File | undefined, stop: AbortSignal, work: (file: File) => Promise<T>): Promise<T> {
   if (!file) throw new Refusal('No file is picked', 'Pick one at the top, then try again.');
-  return whileUnchanged(file, () => work(file));
+  return whileUnchanged(file, stop, () => work(file));
 }
 
 function Picker(): VNode {
@@ -48,12 +47,11 @@ function Picker(): VNode {
   }
   useEffect(() => {
     if (!file || spoiled) return;
-    const watch = (): unknown =>
-      expectUnchanged(file).catch((error) => {
-        if (picked.peek()?.file === file) picked.value = { file, spoiled: explain(error) };
-      });
-    const timer = setInterval(watch, WATCH_EVERY_MS);
-    return () => clearInterval(timer);
+    const stop = new AbortController();
+    watch(file, stop.signal).catch((error) => {
+      if (!stop.signal.aborted && picked.peek()?.file === file) picked.value = { file, spoiled: explain(error) };
+    });
+    return () => stop.abort();
   }, [file, spoiled]);
   return (
     <Card title="Pick a file" number={1}>
@@ -88,9 +86,9 @@ function Sign(): VNode {
   const [{ scheme, identity }, file] = [form.value, picked.value?.file];
   const signing = useAction(scheme, identity, picked.value);
   const sign = (): void =>
-    signing.run('Reading and signing', async () => {
+    signing.run('Reading and signing', async (stop) => {
       const { made } = await deskOf(scheme).change((desk = { signed: [] }) =>
-        onFile(file, (file) => call('signFile', { scheme, file, desk, identity })),
+        onFile(file, stop, (file) => call('signFile', { scheme, file, desk, identity })),
       );
       claims.file.update(made.claim);
       return good('Signed', `${made.claim.file}. Verify it below, or take the signature elsewhere.`);
@@ -140,7 +138,7 @@ export function FilesView(): VNode {
               labels={LABELS}
               button="Verify the file"
               input={[picked.value]}
-              verify={(claim) => onFile(file, (file) => call('verifyFile', { file, claim }))}
+              verify={(claim, stop) => onFile(file, stop, (file) => call('verifyFile', { file, claim }))}
             >
               {expected && <p class="hint">The signature is labelled “{expected}”.</p>}
             </Check>

@@ -131,6 +131,7 @@ function tour(profile, options, arrive) {
     ['was empty', '', 'text'],
     ['keeps its size', 'abc', 'abd'],
     ['is large and grows', 'a'.repeat(2 ** 21), 'a'.repeat(2 ** 21 + 1)],
+    ['is large and changes at its start', 'a'.repeat(2 ** 21), 'b'.padEnd(2 ** 21, 'a')],
   ])('a file that %s gets no verdict once it has changed on disk', async (name, before, after) => {
     const path = fileOf(`${name}.txt`, before);
     utimesSync(path, 1e9, 1e9);
@@ -139,12 +140,9 @@ function tour(profile, options, arrive) {
     await you.press('Verify the file');
     expect(await you.read('Verify it')).toContain('Valid');
     fileOf(`${name}.txt`, after);
-    // The page notices by itself, unless that would take a reading of all of a large file.
-    if (profile === 'android' || after.length < 10) {
-      await you.region('Pick a file').getByText('Pick it again').waitFor();
-      expect(await you.read('Verify it')).not.toContain('Valid');
-      expect(await you.read('Sign it')).not.toContain('Signed');
-    }
+    await you.region('Pick a file').getByText('Pick it again').waitFor();
+    expect(await you.read('Verify it')).not.toContain('Valid');
+    expect(await you.read('Sign it')).not.toContain('Signed');
     await you.press('Verify the file');
     expect(await you.read('Verify it')).toContain('has changed since you picked it Pick it again');
     expect(await you.read('Verify it')).not.toContain('Valid');
@@ -170,6 +168,16 @@ function tour(profile, options, arrive) {
       error: 'cancelled',
     });
     expect(run.cases[0].contenders.map(({ name }) => name)).toEqual(expect.arrayContaining(['wasm', 'js']));
+  });
+
+  test('the builds are compared beside the one in use, which in Firefox is not the wide one', async () => {
+    await you.choose('Cases', 'builds');
+    await benchUntil(you, 1);
+    await you.page.getByRole('progressbar', { name: /^2 of \d+: builds/ }).waitFor();
+    await you.press('Cancel');
+    const card = await you.read('The kernel’s builds');
+    expect(card).toMatch(/picks here: (simd|arm) for the pairing curves/);
+    expect(card).toMatch(/pairing bls12-381 in use [\d.]+ [mµ]s simd [\d.]+ [mµ]s arm [\d.]+ [mµ]s/);
   });
 }
 

@@ -108,15 +108,6 @@ export function iterableOf<T>(value: Iterable<T>, what: string): Iterable<T> {
   return value;
 }
 
-/** The items of an iterable, refused above `limit`. */
-export function listOf<T>(value: Iterable<T>, what: string, limit = Number.POSITIVE_INFINITY): T[] {
-  const items: T[] = [];
-  for (const item of iterableOf(value, what)) {
-    if (items.push(item) > limit) fail('too-large', `${what} has more than ${limit} entries, which is the limit`);
-  }
-  return items;
-}
-
 /** Maps a list as it is read, since an iterator may reuse its buffers. */
 export function each<T, Out>(
   list: Iterable<T>,
@@ -130,3 +121,7 @@ export function each<T, Out>(
   for (const item of iterableOf(list, what)) mapped.push(mapped.length < limit ? map(item, mapped.length) : refuse());
   return mapped;
 }
+
+/** The items of an iterable, refused above `limit`. */
+export const listOf = <T>(value: Iterable<T>, what: string, limit = Number.POSITIVE_INFINITY): T[] =>
+  each(value, what, (item) => item, limit);

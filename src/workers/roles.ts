@@ -1,7 +1,7 @@
 // Names the keys that calls bring, so that a worker is sent each of them once.
 import { equalBytes } from '../core/bytes.js';
 import { fail } from '../core/errors.js';
-import { describe, LIMITS, listOf } from '../core/input.js';
+import { describe, each, LIMITS, listOf } from '../core/input.js';
 import { decodeHeader } from '../formats/header.js';
 import { pastedBytes } from '../formats/text.js';
 import type { LocalRevocation } from '../protocols/group/api.js';
@@ -31,7 +31,7 @@ export class Roles {
     const blockedTags = listOf(tags, 'blockedTags', LIMITS.listEntries).map((tag) =>
       typeof tag === 'string' ? tag : fail('invalid-argument', `a blocked tag must be a string, not ${describe(tag)}`),
     );
-    const leakedKeys = listOf(leaked, 'leakedKeys', LIMITS.listEntries).map((one) => pastedBytes(one, 'member key'));
+    const leakedKeys = each(leaked, 'leakedKeys', (one) => pastedBytes(one, 'member key').slice());
 
     const role = this.#recent.find(
       ({ source, ...known }) =>
@@ -44,7 +44,7 @@ export class Roles {
       what,
       store,
       name: `${this.#named++}`,
-      source: { key: key.slice(), blockedTags, leakedKeys: leakedKeys.map((one) => one.slice()) },
+      source: { key: key.slice(), blockedTags, leakedKeys },
     };
     this.#recent = [role, ...this.#recent.filter((other) => other !== role)].slice(0, KEPT_ROLES);
     return role;

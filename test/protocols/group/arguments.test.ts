@@ -79,11 +79,22 @@ test.each(
     () => signer.precompute(1e9),
     () => verifier.verify(signature, 'm', { scope: 'x'.repeat(4097) }),
     () => issuer.revoke({ names: endless('alice') }),
-    () => scheme.verifier(groupKey, { leakedKeys: endless(members.alice) }),
+    () => scheme.verifier(groupKey, { leakedKeys: endless(members.alice.subarray(0, 4)) }),
     () => scheme.verifier(listing(1_000_001)),
   ]),
 )('%s is too large', async (_, call) => {
   expect(await codeOf(call)).toBe('too-large');
+});
+
+test('leaked keys may come from an iterator that reuses its buffer', () => {
+  function* reusing() {
+    const buffer = members.alice.slice();
+    yield buffer;
+    buffer.set(members.bob);
+    yield buffer;
+  }
+  expect(verifier.verify(signature, 'm')).toBe(true);
+  expect(scheme.verifier(groupKey, { leakedKeys: reusing() }).verify(signature, 'm')).toBe(false);
 });
 
 test('the limits themselves are allowed, and a message has none', async () => {

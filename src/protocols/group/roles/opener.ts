@@ -1,6 +1,6 @@
 import { equalBytes, toHex, utf8 } from '../../../core/bytes.js';
 import { attempt, fail } from '../../../core/errors.js';
-import { listOf } from '../../../core/input.js';
+import { each } from '../../../core/input.js';
 import { optionsOf } from '../../../core/known.js';
 import { lazily } from '../../../core/lazily.js';
 import { Pacer, TASK_OPTIONS, type Task } from '../../../core/task.js';
@@ -95,9 +95,9 @@ export function createTrustee(protocol: GroupProtocol, parts: Parts, shareKey: u
       return wire.write('opening-share', parts.share(secret, group, signature, claim));
     },
     async combine(given, ...signed) {
-      const shares = listOf(given, 'the shares', MOST_SHARES).map((share, i) =>
-        blaming(`share ${i + 1} in the list`, () => wire.readMessage('opening-share', share)),
-      );
+      const read = (share: unknown, i: number): Uint8Array =>
+        blaming(`share ${i + 1} in the list`, () => wire.readMessage('opening-share', share));
+      const shares = each(given, 'the shares', read, MOST_SHARES);
       const { group, signature, claim, name } = await examine(...signed);
       return name(parts.combine(secret, shares, group, signature, claim));
     },

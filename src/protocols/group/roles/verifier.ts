@@ -1,6 +1,6 @@
 import { join, toHex } from '../../../core/bytes.js';
 import { attempt, fail, outcomeOf } from '../../../core/errors.js';
-import { describe, iterableOf, LIMITS, listOf, viewOf } from '../../../core/input.js';
+import { describe, each, iterableOf, LIMITS, listOf, viewOf } from '../../../core/input.js';
 import { expectNoOptions, itemOf, optionsOf } from '../../../core/known.js';
 import { inBatches, survivors } from '../../../proofs/batch.js';
 import type { LocalRevocation, Signed, Tags, Verdict, Verifier } from '../api.js';
@@ -26,7 +26,8 @@ export function localOf(protocol: GroupProtocol, gpk: Uint8Array, given: LocalRe
   const { blockedTags, leakedKeys = [] } = given;
   const { list } = protocol.scheme.revocation;
   const blocked = blockedTagsOf(protocol, blockedTags);
-  const tokens = listOf(leakedKeys, 'leakedKeys', LIMITS.listEntries).map((leakedKey) => {
+  // Each key is copied as it comes, and checked only once the list has proved short enough.
+  const tokens = each(leakedKeys, 'leakedKeys', (key) => viewOf(key)?.slice() ?? key).map((leakedKey) => {
     if (!list)
       fail('invalid-argument', `${protocol.wire.scheme} has no revocation list: revoke leaked keys at the issuer`);
     const { group, key } = protocol.leaked(leakedKey, gpk);

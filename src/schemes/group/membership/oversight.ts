@@ -1,7 +1,7 @@
 // The calls of trustees, judges and auditors. Members never load this.
 import { equalBytes, toHex } from '../../../core/bytes.js';
 import { fail } from '../../../core/errors.js';
-import { choiceOf, integerOf, listOf } from '../../../core/input.js';
+import { choiceOf, each, integerOf } from '../../../core/input.js';
 import { expectNoOptions, optionsOf } from '../../../core/known.js';
 import { Pacer, TASK_OPTIONS } from '../../../core/task.js';
 import { decodeHeader, type Kind } from '../../../formats/header.js';
@@ -50,8 +50,11 @@ export function oversight(setting: Setting, protocol: GroupProtocol): Ceremonies
   const { ruling } = threshold(setting);
 
   const readAll = (kind: Kind, values: Iterable<unknown>): Uint8Array[] =>
-    listOf(values, `the ${kind}s`, MOST_TRUSTEES).map((value, i) =>
-      blaming(`${kind} ${i + 1} in the list`, () => wire.readKey(kind, value)),
+    each(
+      values,
+      `the ${kind}s`,
+      (value, i) => blaming(`${kind} ${i + 1} in the list`, () => wire.readKey(kind, value)),
+      MOST_TRUSTEES,
     );
 
   /** The kind of a value that may be one of several, or else the first. */

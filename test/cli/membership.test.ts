@@ -255,6 +255,21 @@ test('restore bans again a name that the backup never knew', async () => {
   expect(await error('invite g mal --attribute dept=sales')).toContain('banned');
 });
 
+test('a checkpoint for a group.key that the books have passed is refused, and the next run ends the right epoch', async () => {
+  await groupOf('ada', 'bob');
+  const archiving = async () =>
+    write('archive', JSON.stringify({ signature: await ok('sign ada.key m.txt'), message: 'hello' }));
+  const behind = read('g/group.key');
+  await archiving();
+  await ok('revoke g bob');
+  await ok('update ada.key g/group.key');
+  write('g/group.key', behind);
+  expect(await error('restore g --archive archive')).toContain('the checkpoint is for epoch 0');
+  await archiving();
+  await ok('restore g --archive archive');
+  expect(await json('audit archive g/generations/0.key g/group.key')).toMatchObject({ accepted: 1, valid: true });
+});
+
 test('an audit accepts what checkpoints cover, across a rotation, and names the other lines', async () => {
   await groupOf('ada', 'bob');
   const line = async (name, fields = { message: 'hello' }) =>

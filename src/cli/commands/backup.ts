@@ -132,6 +132,8 @@ async function recover(group: GroupFolder, options: Options, onRestored?: () => 
   if (given) await group.issuer.restore(await group.published(), { names: given });
   onRestored?.();
   await replay(group, entries);
+  // If the books are ahead of the key that the checkpoint was made for, a second run must find theirs.
+  if (options.archive) await group.publish();
   await shutOut?.();
   const revision = revisionOf(await group.publish());
   await group.mark();

@@ -140,7 +140,11 @@ export interface ByName<Method extends RevocationMethod = RevocationMethod> {
 
 /** What ends an epoch in a scheme with checkpoints. */
 export interface Ending {
-  /** 32 bytes that the next group key carries, such as the scheme's `checkpoint` of an archive. */
+  /**
+   * 32 bytes that the next group key carries, such as the scheme's `checkpoint` of an archive. That one is for the epoch
+   * of its group key, and any other for the epoch in which the call is made. If another revocation ends that epoch first,
+   * the call throws `stale-key`.
+   */
   checkpoint?: Uint8Array;
 }
 

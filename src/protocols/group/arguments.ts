@@ -1,6 +1,6 @@
-import { type Bytes, concat, EMPTY } from '../../core/bytes.js';
+import { type Bytes, concat } from '../../core/bytes.js';
 import { fail } from '../../core/errors.js';
-import { dataCopy, describe, LIMITS, listOf, objectOf, viewOf } from '../../core/input.js';
+import { dataCopy, describe, LIMITS, listOf, objectOf } from '../../core/input.js';
 import { optionsOf } from '../../core/known.js';
 import { messageHash } from '../../hash/message.js';
 import type { Context, Disclosing, Linking } from './api.js';
@@ -42,17 +42,6 @@ export function termsOf({ link, disclose }: Linking & Disclosing): { link?: Byte
 export function bindingOf(message: unknown, context: Context): Binding {
   const scope = scopeOf(context);
   return { scope, sc: scope ? concat(SCOPED, scope) : NO_SCOPE, mh: messageHash(message) };
-}
-
-export const CHECKPOINT_SIZE = 32;
-
-/** A copy of a caller's checkpoint, or nothing. */
-export function checkpointOf(given: unknown): Uint8Array {
-  if (given === undefined) return EMPTY;
-  const bytes = viewOf(given);
-  if (bytes?.length === CHECKPOINT_SIZE) return bytes.slice();
-  const found = bytes ? `${bytes.length} bytes` : describe(given);
-  return fail('invalid-argument', `a checkpoint must be ${CHECKPOINT_SIZE} bytes, not ${found}`);
 }
 
 /** A member's name: any non-empty string within the limit. */

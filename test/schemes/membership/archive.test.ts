@@ -33,9 +33,11 @@ function forgedVote() {
 const forged = forgedVote();
 const REFUSED = 'invalid-signature';
 
-test('a checkpoint hashes the gid, the count and a sum of hashed signatures, in any order', async () => {
+test('a checkpoint names its epoch, and hashes the gid, the count and a sum of hashed signatures, in any order', async () => {
   const sum = plain.sum(...archive.map(({ signature }) => [1n, plain.H1('archive', signature.subarray(8))]));
-  expect(checkpoint).toEqual(plain.Hb('checkpoint', plain.groupOf(service.groupKey).gid, plain.counter(3), sum));
+  const hash = plain.Hb('checkpoint', plain.groupOf(service.groupKey).gid, plain.counter(3), sum);
+  expect(checkpoint).toEqual(Uint8Array.of(0xc1, 0xec, 0, 0, 0, 0, ...hash.subarray(6)));
+  expect([...(await scheme.checkpoint(last, [])).subarray(0, 6)]).toEqual([0xc1, 0xec, 0, 0, 0, 2]);
   expect(await verdicts([saved], archive.toReversed())).toEqual([true, true, true]);
   expect(await outcome(() => scheme.checkpoint(service.groupKey, [third]))).toMatch(/^stale-key/);
 });

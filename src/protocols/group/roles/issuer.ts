@@ -5,11 +5,12 @@ import { expectNoOptions, optionsOf } from '../../../core/known.js';
 import { lazily, oneAtATime } from '../../../core/lazily.js';
 import { Pacer, TASK_OPTIONS } from '../../../core/task.js';
 import { type Store, storeOf } from '../../../stores/store.js';
-import type { Certifying, RefreshingIssuer, Rotating } from '../api.js';
-import { checkpointOf, nameOf, namesOf } from '../arguments.js';
+import type { Certifying, Ending, RefreshingIssuer, Rotating } from '../api.js';
+import { nameOf, namesOf } from '../arguments.js';
 import { certifiedOf } from '../attributes.js';
 import type { Books } from '../books/books.js';
 import type { Generation } from '../books/generation.js';
+import { type Closing, checkpointOf, closingOf } from '../checkpoint.js';
 import { IssuerKey, JoinRequest, readGroupKey } from '../formats.js';
 import { bookkeeping, type GroupProtocol } from '../protocol.js';
 import { targetOf } from './target.js';
@@ -51,6 +52,13 @@ export function createIssuer(protocol: GroupProtocol, issuerKey: unknown, option
     return books.writing(() => work(books, code));
   }
 
+  /** For work that may end an epoch. A checkpoint's epoch is settled at the call, before the wait for its turn. */
+  function ending<T>(checkpoint: unknown, work: (closing: Closing) => Promise<T>): Promise<T> {
+    const closing = closingOf(opened, checkpointOf(checkpoint));
+    closing.catch(() => {}); // it is awaited in its turn
+    return inTurn(async () => work(await closing));
+  }
+
   const issuer: AnyIssuer = {
     async invite(name, given) {
       const known = ['ttlMs', 'newIdentity', ...(protocol.scheme.attributes ? ['attributes'] : [])];
@@ -73,7 +81,8 @@ export function createIssuer(protocol: GroupProtocol, issuerKey: unknown, option
     async revoke(target, extra?: unknown) {
       expectNoOptions(extra);
       const checked = targetOf(protocol, key.gpk, target);
-      await inTurn(() => writing((books, { revoke }) => revoke(books, checked)));
+      const { checkpoint } = target as Ending;
+      await ending(checkpoint, (closing) => writing((books, { revoke }) => revoke(books, checked, closing)));
       return (await opened()).groupKey();
     },
 
@@ -151,8 +160,9 @@ export function createIssuer(protocol: GroupProtocol, issuerKey: unknown, option
     async rotate(given) {
       const options = optionsOf(given, ['rootKey', 'checkpoint', ...TASK_OPTIONS]);
       const rootSecret = protocol.wire.readKey('root-key', options.rootKey);
-      const rotation = { rootSecret, checkpoint: checkpointOf(options.checkpoint), pacer: new Pacer(options) };
-      return inTurn(async () => {
+      const pacer = new Pacer(options);
+      return ending(options.checkpoint, async (closing) => {
+        const rotation = { rootSecret, closing, pacer };
         const [books, { rotate }] = [await opened(), await bookkeeping()];
         const next = await books.writing(() => rotate(books, books.generation as Generation, rotation), !rotated);
         rotated = true;

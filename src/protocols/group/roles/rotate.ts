@@ -5,6 +5,7 @@ import { fail } from '../../../core/errors.js';
 import type { Pacer } from '../../../core/task.js';
 import { type Books, blankSeat, isBlank, personOf } from '../books/books.js';
 import type { Generation } from '../books/generation.js';
+import { type Closing, expectInTime } from '../checkpoint.js';
 import { IssuerKey, RefreshMessage } from '../formats.js';
 
 /** Members whose records are read and written at once. */
@@ -44,11 +45,11 @@ export async function recertify(books: Books, generation: Generation, secret: Ui
 
 interface Rotation {
   rootSecret: Uint8Array;
-  checkpoint: Uint8Array;
+  closing: Closing;
   pacer: Pacer;
 }
 
-export async function rotate(books: Books, generation: Generation, { rootSecret, checkpoint, pacer }: Rotation) {
+export async function rotate(books: Books, generation: Generation, { rootSecret, closing, pacer }: Rotation) {
   const { log, protocol, key } = books;
   const { scheme, seeds } = generation;
   const number = generation.number + 1;
@@ -61,6 +62,7 @@ export async function rotate(books: Books, generation: Generation, { rootSecret,
   const filed = await seeds.get(`${number}`);
   if (!filed || !ended()) await generation.takeOver();
   await books.expectRestored();
+  if (!ended()) expectInTime(books, closing, 'the key was not replaced');
   const secret = secretFrom((filed ?? (await seeds.settle(`${number}`, { seed: fresh }))).seed);
   await log.catchUp(); // a twin may have ended, and the seats on offer would then be the next generation's
   if (!ended()) {
@@ -69,8 +71,9 @@ export async function rotate(books: Books, generation: Generation, { rootSecret,
   }
   while (!ended()) {
     generation.expectCurrent();
+    expectInTime(books, closing, 'the rotation is unfinished');
     const { revision, epoch } = log.history;
-    const steps = [scheme.start(rootSecret, secret, books.group(epoch), checkpoint)];
+    const steps = [scheme.start(rootSecret, secret, books.group(epoch), closing.checkpoint)];
     await log.append(revision, { members: [], tokens: [], signatures: [], steps });
   }
   if (!scheme.fits(secret, books.group(generation.logged.firstEpoch))) generation.expectCurrent();

@@ -2,15 +2,15 @@ import { fail } from '../../../core/errors.js';
 import { choiceOf, LIMITS } from '../../../core/input.js';
 import { optionsOf } from '../../../core/known.js';
 import type { ByLeakedKey, ByLoss, ByName, Ending, RevocationMethod, Signed } from '../api.js';
-import { checkpointOf, namesOf } from '../arguments.js';
+import { namesOf } from '../arguments.js';
 import type { GroupProtocol, Member } from '../protocol.js';
 import type { Gpk } from '../scheme.js';
 import { authentic } from '../signatures.js';
 
 /** What to revoke, checked and copied. */
 export type Target =
-  | { kind: 'names'; names: Set<string>; method: RevocationMethod; ban: boolean; checkpoint: Uint8Array }
-  | { kind: 'leakedKey'; member: Member; checkpoint: Uint8Array }
+  | { kind: 'names'; names: Set<string>; method: RevocationMethod; ban: boolean }
+  | { kind: 'leakedKey'; member: Member }
   | { kind: 'signature'; epoch: number; entryIn(group: Gpk): Uint8Array }
   | { kind: 'lost' };
 
@@ -31,15 +31,14 @@ export function targetOf(protocol: GroupProtocol, gpk: Uint8Array, given: unknow
   const [kind, another] = KINDS.filter((one) => target[one] !== undefined);
   if (!kind || another) fail('invalid-argument', `the target must have exactly one of ${KINDS.join(', ')}`);
   optionsOf(target, [kind, ...OPTIONS[kind], ...ending]);
-  const checkpoint = checkpointOf(target.checkpoint);
 
-  if (kind === 'leakedKey') return { kind, member: protocol.leaked(target.leakedKey, gpk), checkpoint };
+  if (kind === 'leakedKey') return { kind, member: protocol.leaked(target.leakedKey, gpk) };
   if (kind === 'names') {
     const methods = revocation.methods(protocol.origin(gpk));
     if (methods.length === 0) cannot('revoke by name: pass { leakedKey }');
     const method = choiceOf(target.method, methods, 'in this group, the revocation method');
     const names = namesOf(target.names, method === 'update' ? LIMITS.updates : LIMITS.listEntries);
-    return { kind, names, method, ban: choiceOf(target.ban, [false, true], 'ban'), checkpoint };
+    return { kind, names, method, ban: choiceOf(target.ban, [false, true], 'ban') };
   }
   if (kind === 'signature') {
     const advice = opening ? 'open the signature and pass { names }' : 'block its tag in the verifier';

@@ -4,12 +4,13 @@
 // A checkpoint hashes the sum of one point for each signature. It does not depend on their order, which no store keeps.
 import { type Bytes, concat, counter, EMPTY, equalBytes } from '../../../core/bytes.js';
 import { attempt, fail, outcomeOf } from '../../../core/errors.js';
-import { describe, listOf } from '../../../core/input.js';
+import { describe, each } from '../../../core/input.js';
 import { itemOf } from '../../../core/known.js';
 import type { Pacer } from '../../../core/task.js';
 import { sha256 } from '../../../hash/sha256.js';
 import type { G1Point } from '../../../math/curves/groups.js';
 import type { Signed, Verdict } from '../../../protocols/group/api.js';
+import { hasHash, labelled } from '../../../protocols/group/checkpoint.js';
 import { readGroupKey } from '../../../protocols/group/formats.js';
 import type { GroupProtocol } from '../../../protocols/group/protocol.js';
 import { checkerOf, localOf } from '../../../protocols/group/roles/verifier.js';
@@ -39,7 +40,7 @@ class Tally {
     this.count++;
   }
 
-  get checkpoint(): Bytes {
+  get hash(): Bytes {
     return this.setting.Hb('checkpoint', this.gid, counter(this.count), this.setting.G1.encode(this.#sum));
   }
 }
@@ -73,12 +74,12 @@ export async function checkpoint(
     if (epoch === view.epoch) tally.add(fields);
     pacer.report(++done);
   }
-  return tally.checkpoint;
+  return labelled(view.epoch, tally.hash);
 }
 
 /** The states of the epochs that these keys know, and the checkpoints that ended them. */
 function readSaved(protocol: GroupProtocol, groupKeys: Iterable<unknown>) {
-  const keys = listOf(groupKeys, 'the saved group keys', MOST_KEYS).map((key) => readGroupKey(protocol.wire, key));
+  const keys = each(groupKeys, 'the saved group keys', (key) => readGroupKey(protocol.wire, key), MOST_KEYS);
   const { gpk } = keys[0]?.view ?? fail('invalid-argument', 'an audit needs at least one saved group key');
   const [states, endings] = [new Map<number, Uint8Array>([[0, EMPTY]]), new Map<number, Uint8Array>()];
   function note(known: Map<number, Uint8Array>, epoch: number, value: Uint8Array): void {
@@ -126,7 +127,7 @@ export async function* audit(
     const own = epochs.get(epoch) ?? { tally: tallyOf(epoch), covered: 0, seen: 0 };
     epochs.set(epoch, own);
     own.tally.add(fields);
-    if (equalBytes(own.tally.checkpoint, ending)) own.covered = own.tally.count;
+    if (hasHash(ending, own.tally.hash)) own.covered = own.tally.count;
   }
 
   function expectCovered(epoch: number): void {
@@ -169,7 +170,7 @@ export async function* audit(
   // No verdict shows an epoch that is missing as a whole.
   for (const [epoch, ending] of partial ? [] : endings) {
     if (ending.length === 0 || epochs.has(epoch) || !states.has(epoch)) continue;
-    if (!equalBytes(tallyOf(epoch).checkpoint, ending)) {
+    if (!hasHash(ending, tallyOf(epoch).hash)) {
       fail('invalid-proof', `the archive has no signature of epoch ${epoch}, whose checkpoint is not that of none`);
     }
     await pacer.breathe();

@@ -2,7 +2,7 @@
 import { concat, counter, EMPTY, equalBytes } from '../../../core/bytes.js';
 import { fail } from '../../../core/errors.js';
 import type { Scalar } from '../../../math/curves/groups.js';
-import { CHECKPOINT_SIZE } from '../../../protocols/group/arguments.js';
+import { CHECKPOINT_SIZE } from '../../../protocols/group/checkpoint.js';
 import type { Generations, Revocation, Step, Update } from '../../../protocols/group/scheme.js';
 import { credentialUpdate } from '../certificate/update.js';
 import { Charter, charterOf, firstBases, type Group, rootLayout, State, secretLayout, type Terms } from './group.js';

@@ -120,7 +120,7 @@ export class GroupProtocol {
 
   /** Checks a key whose credential has just come from `source`. */
   certified(member: Member, source: string): Member {
-    if (!this.scheme.certified(member.group, member.key)) {
+    if (!this.scheme.setting.scoped(() => this.scheme.certified(member.group, member.key))) {
       fail('invalid-proof', `the credential from the ${source} does not verify under the group key`);
     }
     return member;

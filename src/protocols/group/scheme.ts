@@ -2,7 +2,7 @@
 // books, epochs, coupons and batches. All bytes here are fields alone, without header or checksum.
 //
 // A scheme refuses by throwing a VeilsigError. The protocol runs `commit` with its stages, `verify`, `batch`, `matcher`'s
-// test and `tag` inside `scoped`, so whatever they cache must be kept. Everything else runs outside.
+// test, `certified` and `tag` inside `scoped`, so whatever they cache must be kept. Everything else runs outside.
 import type { Struct } from '../../core/codec.js';
 import type { Engine } from '../../core/options.js';
 import type { Pacer } from '../../core/task.js';

@@ -233,13 +233,18 @@ export class Books {
     }
   }
 
-  /** The rows of a name that was ever invited, those with a member first. */
-  async rowsOf(name: string): Promise<Standing[]> {
-    const rows: Standing[] = [];
-    for (const row of new Set([name, name.normalize(), name.normalize('NFD')])) {
+  /** The rows of a name that was ever invited, those with a member first. With `orNew`, any other name gets its first. */
+  async rowsOf(name: string, orNew = false): Promise<Standing[]> {
+    const [composed, rows] = [name.normalize(), [] as Standing[]];
+    const forms = new Set([name, composed, name.normalize('NFD')]);
+    if (orNew && forms.size === 1) return [await this.standing(name)];
+    let fresh: Standing | undefined;
+    for (const row of forms) {
       const standing = await this.standing(row);
       if (standing.seat || standing.number > 0 || (await this.offers.get(standing.place))) rows.push(standing);
+      else if (row === composed) fresh = standing;
     }
+    if (orNew && fresh && rows.length === 0) return [fresh];
     return rows.sort((a, b) => Number(!a.seat) - Number(!b.seat));
   }
 

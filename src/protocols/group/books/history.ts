@@ -1,4 +1,4 @@
-import { EMPTY, equalBytes, join, toHex } from '../../../core/bytes.js';
+import { EMPTY, equalBytes, toHex } from '../../../core/bytes.js';
 import { fail } from '../../../core/errors.js';
 import type { Current, PastStep, View } from '../formats.js';
 import type { Logged } from './revision.js';
@@ -6,13 +6,37 @@ import type { Logged } from './revision.js';
 export const startsWith = (whole: Uint8Array, start: Uint8Array): boolean =>
   equalBytes(whole.subarray(0, start.length), start);
 
+/** Entries that are only ever added, kept packed. */
+class Packed {
+  /** How many entries there are. */
+  length = 0;
+  /** The bytes of all of them. */
+  size = 0;
+  #bytes = EMPTY;
+
+  push(entry: Uint8Array): void {
+    const [held, size] = [this.#bytes, this.size + entry.length];
+    if (size > held.length) {
+      this.#bytes = new Uint8Array(2 * size);
+      this.#bytes.set(held);
+    }
+    this.#bytes.set(entry, this.size);
+    [this.length, this.size] = [this.length + 1, size];
+  }
+
+  /** The entries that there were at this size, as a view. */
+  upTo(size: number): Uint8Array {
+    return this.#bytes.subarray(0, size);
+  }
+}
+
 /** What a group's revisions add up to. */
 export class History {
-  readonly tokens: Uint8Array[] = [];
-  readonly signatures: Uint8Array[] = [];
+  readonly tokens = new Packed();
+  readonly signatures = new Packed();
   /** Step i leads to epoch i + 1. */
   readonly steps: PastStep[] = [];
-  /** How many of each of these there were at each revision, where that is known. */
+  /** The sizes of these at each revision, where that is known. */
   readonly #ends: ([tokens: number, signatures: number, epoch: number] | undefined)[] = [[0, 0, 0]];
   /** Every revoked identity, token and signature, in hex. */
   readonly #logged = new Set<string>();
@@ -53,7 +77,7 @@ export class History {
 
   /** All that the revisions so far hold. It was a group key only if `at` knows this revision. */
   get sum(): Current {
-    return this.#current(this.revision, this.tokens.length, this.signatures.length, this.epoch);
+    return this.#current(this.revision, this.tokens.size, this.signatures.size, this.epoch);
   }
 
   /** The group key's state at a revision, if it is known. */
@@ -79,11 +103,11 @@ export class History {
     for (const token of tokens) this.tokens.push(token);
     for (const signature of signatures) this.signatures.push(signature);
     for (const step of steps) this.steps.push({ ...step, revision });
-    this.#ends.push(exact ? [this.tokens.length, this.signatures.length, this.epoch] : undefined);
+    this.#ends.push(exact ? [this.tokens.size, this.signatures.size, this.epoch] : undefined);
   }
 
   #current(revision: number, tokens: number, listed: number, epoch: number): Current {
-    const [state, signatures] = [this.stateOf(epoch, 'group'), join(this.signatures.slice(0, listed))];
-    return { view: { revision, epoch, gpk: this.gpk, state, signatures }, tokens: join(this.tokens.slice(0, tokens)) };
+    const [state, signatures] = [this.stateOf(epoch, 'group'), this.signatures.upTo(listed)];
+    return { view: { revision, epoch, gpk: this.gpk, state, signatures }, tokens: this.tokens.upTo(tokens) };
   }
 }

@@ -1,6 +1,6 @@
 // The revocation log. Revision n is one record at place n. `add` succeeds once for each place, so issuers who race
 // take turns and none loses another's revocations.
-import { EMPTY, join, toHex } from '../../../core/bytes.js';
+import { EMPTY, toHex } from '../../../core/bytes.js';
 import { fail } from '../../../core/errors.js';
 import { Pacer } from '../../../core/task.js';
 import type { Suite } from '../../../proofs/suite.js';
@@ -15,9 +15,14 @@ const PROBED = [1, 2, 4, 8];
 
 export const RESTORE = 'Call issuer.restore with the newest group key that was published, then restart other issuers';
 
+/** Every write asks for several places in the same books. */
+const prefixes = /* @__PURE__ */ new WeakMap<Uint8Array, string>();
+
 /** The store key of a revision. The group's first record stands for revision 0. */
-export const placeOf = (books: Uint8Array, revision: number): string =>
-  `${toHex(books)}/registry/${revision === 0 ? 'group' : `log/${revision}`}`;
+export function placeOf(books: Uint8Array, revision: number): string {
+  if (!prefixes.has(books)) prefixes.set(books, `${toHex(books)}/registry/`);
+  return prefixes.get(books) + (revision === 0 ? 'group' : `log/${revision}`);
+}
 
 /** The records after a revision, until one is missing. With none, that is one `get`. */
 export async function* recordsAfter(store: Pick<Store, 'get'>, books: Uint8Array, revision: number) {
@@ -84,11 +89,8 @@ export class Log<S extends ReadableStore = Store> {
     if (beyond.some(Boolean)) fail('unavailable', `the store lacks "${key}" but has later revisions: put it back`);
 
     const [head, { view, tokens }] = [this.#head, this.history.sum];
-    const state = revision.steps.at(-1)?.state ?? view.state;
-    const signatures = join([view.signatures, ...revision.signatures]);
-    const digest = digestOf({ view: { ...view, state, signatures }, tokens: join([tokens, ...revision.tokens]) });
     const offsets = { tokensAt: tokens.length, signaturesAt: view.signatures.length };
-    const shown = { ...revision, ...offsets, digest: exact ? digest : EMPTY };
+    const shown = { ...revision, ...offsets, digest: exact ? digestOf({ view, tokens }, revision) : EMPTY };
     const record = writeRevision(suite, group.seals, key, shown, revision.members);
     if (!(await store.add(key, record))) {
       await this.catchUp();

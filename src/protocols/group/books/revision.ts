@@ -44,8 +44,16 @@ export interface Seals {
 
 export const shownSealOf = ({ Hb }: Suite, gpk: Uint8Array): Uint8Array => Hb('follow', gpk);
 
-export const digestOf = ({ view, tokens }: Current): Bytes =>
-  sha256(join([view.state, tokens, view.signatures].map(blob.encode)));
+/** Of a group key's state and lists, or of what they are after a revision. Each is hashed as a `blob`. */
+export function digestOf({ view, tokens }: Current, next?: Revision): Bytes {
+  const fields = [
+    [next?.steps.at(-1)?.state ?? view.state],
+    [tokens].concat(next?.tokens ?? []),
+    [view.signatures].concat(next?.signatures ?? []),
+  ];
+  const lengthOf = (parts: Uint8Array[]): Bytes => u32.encode(parts.reduce((sum, { length }) => sum + length, 0));
+  return sha256(join(fields.flatMap((parts) => [lengthOf(parts), ...parts])));
+}
 
 export function writeRevision(suite: Suite, seals: Seals, key: string, part: Shown, members: Uint8Array[]): Bytes {
   const shown = sealRecord(suite, seals.shown, key, Shown.encode(part));

@@ -21,13 +21,13 @@ function waysBack(books: Books, member: boolean): string {
 
 /** The seat that an invitation is for. */
 async function seatFor(books: Books, name: string, newIdentity: boolean): Promise<Standing> {
-  const rows = await books.rowsOf(name);
+  const rows = await books.rowsOf(name, true);
   if (losesTags(books) && !newIdentity && rows.some(({ seat, former }) => seat || former)) {
     const effect = 'a new one has new tags, which gives a fresh vote or quota and lifts a ban by signature or tag';
     const advice = `To allow that, ${waysBack(books, rows[0].seat !== undefined)}`;
     fail('invalid-argument', `${JSON.stringify(name)} has held a key, and ${effect}. ${advice}`);
   }
-  let standing = rows[0] ?? (await books.standing(name.normalize()));
+  let [standing] = rows;
   // Where no name can be revoked, a member who has lost their key gets a second one.
   while (standing.seat && !revokesNames(books)) standing = await books.standing(standing.row, standing.number + 1);
   return standing;

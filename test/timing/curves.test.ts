@@ -104,6 +104,13 @@ for (const name of ALL_CURVES) {
       const base = GT.fixed(curve.pair([[G1.base, G2.base]]));
       describe('GT', () => groupTests({ ...GT, base, add: GT.mul, neg: GT.inv, mul: GT.pow, msm: GT.powers }));
 
+      test('a long sum', () => {
+        const points = scalars.map((k) => G1.mul(G1.base, k));
+        const sum = (n) => G1.msm(Array.from({ length: 18 }, (_, i) => [points[(n * i) % points.length], scalars[n]]));
+        sum(0); // the first makes the blind
+        return same([0, 1, 2, 4, 9], sum);
+      });
+
       test('pairings, with lines prepared or not', () => {
         // The binding leaves out a pair with the identity of G2.
         const pairs = [0, 1, 2, 3].map((i) => [G1.mul(G1.base, scalars[i]), G2.mul(G2.base, scalars[i === 2 ? 4 : i])]);

@@ -2,6 +2,7 @@
 import { MILLER_LENGTH } from './generated/constants';
 import { PREPARED_LINE_SIZE } from './pairing/lines';
 
+export { multiplyInLockstep } from './curve/lockstep';
 export { searchFinishVartime, searchRowVartime, searchStartVartime } from './curve/search';
 export * from './curve-kernel';
 export { finalExponentiation, millerLoop, PAIR_HEAD, PAIR_SIZE } from './pairing/ate';

@@ -37,8 +37,8 @@ export interface CurveSpec<Name extends string = string> {
   /** The `expand_message` of its hashes, where a standard names no other. */
   readonly Expander: ExpanderForm;
   readonly format: PointFormat;
-  /** Whether the curve over Fp has points outside G1. */
-  readonly hasCofactor?: true;
+  /** If the curve over Fp has points outside G1, a multiplier that takes them all into it: RFC 9380's h_eff. */
+  readonly cofactor?: bigint;
 }
 
 export type PairingSpec = CurveSpec<PairingCurveName>;
@@ -102,7 +102,7 @@ export interface CurveGroup<P> extends Group<P> {
   encodeAll(points: readonly P[]): Bytes[];
   /** `decode` that also takes the identity. */
   decodeOrZero(bytes: Uint8Array): P;
-  /** `decode` without the check of the subgroup. It is for `decodeMany`, which makes up for that. */
+  /** `decode` without the check of the subgroup. It is for decode-many.ts, which makes up for that. */
   decodeUnchecked?(bytes: Uint8Array): P;
   /** x ‖ y big-endian, each c1 ‖ c0 in G2. All zeros for the identity. */
   toCoordinates(a: P): Bytes;

@@ -12,7 +12,7 @@ export const BLS12_381: CurveSpec<'bls12-381'> = {
   L: { field: 64, scalar: 48 },
   Expander: Sha256Xmd,
   format: { prefix: 0, mask: 0xe0, flags: [0x80, 0xa0, 0xc0] },
-  hasCofactor: true,
+  cofactor: 0xd201000000010001n,
 };
 
 export const BLS12_381_BUILDS: Builds = {

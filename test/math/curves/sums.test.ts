@@ -30,8 +30,8 @@ async function setUp(curve, name, build) {
       }
       return all;
     },
-    expectSum(terms, label) {
-      const sum = scoped(() => group.toCoordinates(group.msmVartime(terms.map(([{ P }, k]) => [P, scalar(k)]))));
+    expectSum(terms, label, method = 'msmVartime') {
+      const sum = scoped(() => group.toCoordinates(group[method](terms.map(([{ P }, k]) => [P, scalar(k)]))));
       const total = terms.reduce((all, [{ log }, k]) => all + log * k, 0n);
       expect(hex(sum), label).toBe(multiple(curve, name, mod(total, q)));
     },
@@ -74,6 +74,26 @@ describe.each(BUILDS)('%s', (build) => {
       }
     });
   });
+});
+
+describe.each(BUILDS)('%s, by secret scalars', (build) => {
+  test.each(CURVES)(
+    '%s: equal, opposite and identity points, and each length at which the work changes',
+    async (curve) => {
+      const { any, point, points, negated, expectSum } = await setUp(curve, 'G1', build);
+      const [A, zero, k, others] = [point(any()), point(0n), any(), points(70)];
+      const cases = {
+        'one term, again and again': times(20, () => [A, k]),
+        'opposite points': times(24, (i) => [i % 8 < 4 ? A : negated(A), k]),
+        'the identity among others': times(20, (i) => [i % 3 ? zero : others[i], any()]),
+        'small scalars, and zero': times(35, (i) => [A, BigInt(i - 17)]),
+      };
+      for (const count of [16, 17, 64, 65, ...(build === SHIPPED ? [1030] : [])]) {
+        cases[`${count} terms`] = times(count, (i) => [others[i % 70], any()]);
+      }
+      for (const [label, terms] of Object.entries(cases)) expectSum(terms, label, 'msm');
+    },
+  );
 });
 
 // With the checked build, these also show that the buckets fit the work region.

@@ -75,14 +75,16 @@ export function jsPoints<F, P>({ format, fieldSize, scalarSize, L }: CurveSpec, 
     return compress(format, new Uint8Array(size), writeField(x), 0, signOf(y));
   }
 
-  function decodeOrZero(bytes: Uint8Array): Point {
+  function read(bytes: Uint8Array, pointAt = inSubgroup): Point {
     const xBytes = new Uint8Array(xSize);
     const sign = uncompress(format, size, bytes, what, xBytes, 0);
     if (sign === IDENTITY) return Point.ZERO;
     const x = readField(xBytes);
     const y = squareRoot(field, rightSide(x)) ?? refuse(Fault.offCurve, what);
-    return inSubgroup(x, signOf(y) === sign ? y : field.neg(y));
+    return pointAt(x, signOf(y) === sign ? y : field.neg(y));
   }
+
+  const proper = (point: Point): Point => (point.is0() ? refuse(Fault.identity, what) : point);
 
   /** Counts a use, and says whether the point has a table by now. */
   function hasTable(point: Point): boolean {
@@ -145,11 +147,9 @@ export function jsPoints<F, P>({ format, fieldSize, scalarSize, L }: CurveSpec, 
     searchVartime: (base, target, count) => tableSearchVartime(sums, base, target, count, SEARCH_WIDEST, scalarSize),
     encode,
     encodeAll: (points) => normalizeZ(Point, [...points]).map(encode),
-    decodeOrZero,
-    decode(bytes) {
-      const point = decodeOrZero(bytes);
-      return point.is0() ? refuse(Fault.identity, what) : point;
-    },
+    decodeOrZero: (bytes) => read(bytes),
+    decodeUnchecked: (bytes) => proper(read(bytes, (x, y) => new Point(x, y, field.ONE))),
+    decode: (bytes) => proper(read(bytes)),
     toCoordinates(point) {
       const { x, y } = point.toAffine();
       return concat(writeField(x), writeField(y));

@@ -31,6 +31,7 @@ export interface PairingExports extends CurveExports {
   prepareLines(lines: number, point: number): void;
   millerLoop(f: number, pairs: number, count: number): void;
   finalExponentiation(r: number, f: number): void;
+  multiplyInLockstep(r: number, terms: number, count: number, blind: number): void;
   searchStartVartime(scalars: number, count: number, blind: number): void;
   searchRowVartime(row: number, index: number, width: number): void;
   searchFinishVartime(verdicts: number, target: number): void;

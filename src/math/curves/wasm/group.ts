@@ -6,7 +6,7 @@ import { value } from './scalars.js';
 /** A table costs about this many multiplications, so a base that is used less never pays for one. */
 const USES_BEFORE_TABLE = 8;
 /** Terms that share doublings or inversions in constant time. Their tables and entries must fit the kernel's work region. */
-const SECRET_TERMS = 16;
+export const SECRET_TERMS = 16;
 
 type Multiply = GroupExports['Multiply'];
 
@@ -80,8 +80,8 @@ export class WasmGroup {
     return m.result(r, size);
   }
 
-  /** Σ kᵢ·aᵢ. Bases with a table use it, and the others go to `multiply` in runs. */
-  sum(terms: readonly Term<Value>[], multiply: Multiply = this.kernel.Multiply): Value {
+  /** Σ kᵢ·aᵢ. Bases with a table use it, and the others go to `multiply` in runs of up to `most`. */
+  sum(terms: readonly Term<Value>[], multiply: Multiply = this.kernel.Multiply, most = SECRET_TERMS): Value {
     if (terms.length === 0) return this.identity;
     const { m, kernel, size } = this;
     let loose = 0;
@@ -92,7 +92,7 @@ export class WasmGroup {
     const r = m.output(size);
     let target = r;
     for (let next = 0; loose > 0; target = m.spare) {
-      const count = Math.min(loose, SECRET_TERMS);
+      const count = Math.min(loose, most);
       const run = m.input(count * (size + this.scalarSize));
       for (let placed = 0; placed < count; next++) {
         const term = terms[next];

@@ -4,6 +4,7 @@ import type { CurveGroup, G2Point, GtElement, Pair, Pairing, PairingSpec, Target
 import { bindCurve } from './bind.js';
 import { groupExports, type PairingExports, type PointExports, type TargetExports } from './exports.js';
 import { WasmGroup } from './group.js';
+import { lockstepSum } from './lockstep.js';
 import type { Machine, Value } from './machine.js';
 import { wasmPoints } from './points.js';
 import { value } from './scalars.js';
@@ -103,7 +104,7 @@ export function wasmPairing(spec: PairingSpec, instance: WebAssembly.Instance): 
   return {
     ...curve,
     curve: spec.name,
-    G1: { ...curve.G1, searchVartime: wasmSearch(m, kernel, first, curve) },
+    G1: { ...curve.G1, msm: lockstepSum(m, kernel, first, curve), searchVartime: wasmSearch(m, kernel, first, curve) },
     G2,
     GT: wasmTarget(m, target, third, 12 * spec.fieldSize),
     pair,

@@ -8,13 +8,16 @@
 import { expectLength } from '../../../core/codec.js';
 import { fail } from '../../../core/errors.js';
 import type { Pacer } from '../../../core/task.js';
-import { decodeMany } from '../../../math/curves/decode-many.js';
+import { decodeMany, decodeSummands, partInG1 } from '../../../math/curves/decode-many.js';
 import type { CurveGroup, G1Point, G2Point, Pair, Scalar, Term } from '../../../math/curves/groups.js';
 import type { PairingSetting } from '../../../proofs/curve-setting.js';
 import type { Step, Update } from '../../../protocols/group/scheme.js';
 import { type Group, type Key, type Moving, signed, stateLayout, stateOf } from './group.js';
 
-/** A member who has missed up to this many records checks all of each. Beyond, it reads only the bases that its key is on. */
+/**
+ * A member who has missed up to this many records checks all of each. Beyond, it reads only the bases that its key is on,
+ * and of those only the part in G1.
+ */
 const MOST_CHECKED_WHOLE = 128;
 /** Terms of a secret sum between two breaths, on wasm. */
 const TERMS_AT_ONCE = 256;
@@ -31,14 +34,16 @@ interface Block {
 async function chainSums<P>(setting: PairingSetting, group: CurveGroup<P>, chains: P[][], x: Scalar[], pacer: Pacer) {
   const { Fr } = setting;
   const [r, ...factors] = setting.weights(1 + chains.length);
-  const gaps = x.map((one) => Fr.sub(one, r));
+  const gaps = setting.scoped(() => x.map((one) => Fr.keep(Fr.sub(one, r))));
   const ends: Term<P>[] = [];
   let S = group.zero;
   for (const [base, Z] of chains.entries()) {
-    const w = [factors[base]];
-    for (const [i, gap] of gaps.entries()) w.push(Fr.mul(w[i], gap));
-    S = group.add(S, group.msmVartime(x.map((_, i) => [Z[i + 1], w[i]])));
-    ends.push([Z[0], Fr.neg(w[0])], [Z[x.length], w[x.length]]);
+    setting.scoped(() => {
+      const w = [factors[base]];
+      for (const [i, gap] of gaps.entries()) w.push(Fr.mul(w[i], gap));
+      S = group.keep(group.add(S, group.msmVartime(x.map((_, i) => [Z[i + 1], w[i]]))));
+      ends.push([Z[0], Fr.keep(Fr.neg(w[0]))], [Z[x.length], Fr.keep(w[x.length])]);
+    });
     await pacer.breathe();
   }
   return { S, T: group.msmVartime([[S, r], ...ends]) };
@@ -49,8 +54,8 @@ async function follow(setting: PairingSetting, W: G2Point, { x, chains, N }: Blo
   const { G1, G2 } = setting;
   const { S, T } = await chainSums(setting, G1, chains, x, pacer);
   const pairs: Pair[] = [
-    [S, W],
-    [T, G2.base],
+    [N ? S : partInG1(setting, S), W],
+    [N ? T : partInG1(setting, T), G2.base],
   ];
   if (N) {
     // The chain of N~ runs backwards, and needs γ in G1. The first record gives it: γ·G′ = G − x·G′.
@@ -73,25 +78,24 @@ export function credentialUpdate<Name extends string>(
   const all = [...new Set([...used, ...shape.moving.map((_, i) => 1 + i)])];
   const pointsSize = all.length * G1.size;
 
-  /** The certificate after a block's records, in runs: A′ = (A − Σ wᵢ·(Gᵢ ± Σ secret·baseᵢ))/wₙ₊₁, at r = x. */
-  async function advance(key: Key, { x, chains }: Block, pacer: Pacer): Promise<G1Point> {
+  /** The certificate after a block's records: A′ = (A − Σ wᵢ·(Gᵢ ± Σ secret·baseᵢ))/wₙ₊₁, at r = x. */
+  async function advance(key: Key, { x, chains, N }: Block, pacer: Pacer): Promise<G1Point> {
     const secrets = [Fr.one, ...[...key.issued, key.own].map((secret) => signed(setting, shape, secret))];
     const run = Math.ceil((isFast ? TERMS_AT_ONCE : 16) / secrets.length);
-    let { A } = key;
+    let [sum, w] = [G1.zero, Fr.one];
     for (let at = 0; at < x.length; at += run) {
-      A = setting.scoped(() => {
+      setting.scoped(() => {
         const terms: Term<G1Point>[] = [];
-        let w = Fr.one;
         for (let i = at; i < at + run && i < x.length; i++) {
           for (const [base, secret] of secrets.entries()) terms.push([chains[base][i + 1], Fr.mul(w, secret)]);
           w = Fr.mul(w, Fr.sub(x[i], key.x));
         }
         if (Fr.isZero(w)) fail('revoked', 'this member has been revoked');
-        return G1.keep(G1.mul(G1.sub(A, G1.msm(terms)), Fr.inv(w)));
+        [sum, w] = [G1.keep(G1.add(sum, G1.msm(terms))), Fr.keep(w)];
       });
       await pacer.breathe();
     }
-    return A;
+    return G1.mul(G1.sub(key.A, N ? sum : partInG1(setting, sum)), Fr.inv(w));
   }
 
   /** Hands the records to `use` in blocks, for as long as they follow. Says whether all did. */
@@ -118,7 +122,7 @@ export function credentialUpdate<Name extends string>(
       const encoded = places.flatMap((place) =>
         records.map(({ state }) => state.subarray(place * G1.size, (place + 1) * G1.size)),
       );
-      const points = await decodeMany(setting, encoded, pacer);
+      const points = await (whole ? decodeMany : decodeSummands)(setting, encoded, pacer);
       const chains = before.map((Z, base) => [Z, ...points.slice(base * count, (base + 1) * count)]);
       const block = { x: records.map(({ record }) => Fr.decode(record)), chains, N };
       if (!(await follow(setting, from.W, block, pacer))) return false;

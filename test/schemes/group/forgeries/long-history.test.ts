@@ -1,9 +1,9 @@
-// A member who is far behind reads only the bases that its key is on, and checks their subgroup in bulk.
+// A member who is far behind reads only the bases that its key is on, and of those only the part in G1.
 import { bls12_381 } from '@noble/curves/bls12-381.js';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { concat, split } from '../../../../src/core/bytes.js';
 import { Pacer } from '../../../../src/core/task.js';
-import { decodeMany } from '../../../../src/math/curves/decode-many.js';
+import { decodeMany, decodeSummands, partInG1 } from '../../../../src/math/curves/decode-many.js';
 import { loadPairingSetting } from '../../../../src/proofs/load-pairing.js';
 import { credentialUpdate } from '../../../../src/schemes/group/certificate/update.js';
 import { bigEndian } from '../../../math/curves/engines.js';
@@ -43,6 +43,21 @@ describe('decodeMany', () => {
     await expect(decoding(good.with(7, bigEndian((0x80n << 376n) + 1n, 48)))).rejects.toThrow('not on the curve');
   });
 });
+
+test.each(['wasm', 'js'])(
+  '%s: a sum of points outside the subgroup has the part in G1 of the true sum',
+  async (backend) => {
+    const own = await loadPairingSetting('xsgs', { backend });
+    const good = [point(), point(), point()].map((P) => G1.encode(P));
+    const moved = await decodeSummands(own, good.with(1, outside(good[1], 1n)), new Pacer());
+    const k = own.scalars(3);
+    const expected = own.G1.encode(own.G1.msm(good.map((bytes, i) => [own.G1.decode(bytes), k[i]])));
+    for (const sum of [own.G1.msm, own.G1.msmVartime]) {
+      expect(own.G1.encode(partInG1(own, sum(moved.map((P, i) => [P, k[i]]))))).toEqual(expected);
+    }
+    expect(own.G1.encode(partInG1(own, moved[1]))).toEqual(good[1]);
+  },
+);
 
 describe('140 missed records', () => {
   const shape = { moving: ['K', 'H', 'F'], sign: '+', issuedOn: ['F'], ownOn: 'H' };
@@ -86,7 +101,8 @@ describe('140 missed records', () => {
       ...USED.map((place) => changed(steps, AT, place, shift(point()))),
     ];
     for (const forged of forgeries) expect(await codeOf(() => apply(forged))).toBe('invalid-proof');
-    await expect(apply(changed(steps, AT, 2, (bytes) => outside(bytes, 1n)))).rejects.toThrow('outside the subgroup');
+    const orderThree = bigEndian(0x80n << 376n, 48);
+    expect(await codeOf(() => apply(changed(steps, AT, 2, () => orderThree)))).toBe('invalid-proof');
     expect(await codeOf(() => apply(steps.with(AT, { ...steps[AT], state: steps[AT].state.subarray(0, -1) })))).toBe(
       'malformed',
     );
@@ -98,6 +114,14 @@ describe('140 missed records', () => {
     const gap = Fr.sub(x, Fr.decode(records[AT]));
     const forX = changed(changed(steps, AT + 1, 0, shift(Δ)), AT, 0, shift(G1.mul(Δ, gap)));
     for (const forged of [forOwn, forX]) expect(await codeOf(() => apply(forged))).toBe('invalid-proof');
+  });
+
+  test('with parts outside the subgroup give the right key, and followers and a member less far behind refuse them', async () => {
+    const moved = (given, at) => changed(given, at, USED[at % USED.length], (bytes) => outside(bytes, 1n));
+    const forged = [0, 1, 2, AT, AT + 1, 138].reduce(moved, steps);
+    await expectRight(forged);
+    await expect(update.follows(group, forged, new Pacer())).rejects.toThrow('outside the subgroup');
+    await expect(apply(forged.slice(0, 3))).rejects.toThrow('outside the subgroup');
   });
 
   test('with another base altered give the right key, and followers and a member less far behind refuse them', async () => {

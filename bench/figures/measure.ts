@@ -20,6 +20,7 @@ Parts: ${NAMES.join(', ')}
   --effort N       N times the usual time (default: 1). Under 1, the figures are marked as provisional
   --out FILE       the report to update (default: bench/figures/measured/report.json)
   --checkout DIR   measure the code in DIR, for bench:compare. It needs --out
+  --base DIR       a built checkout of version 0.1.0. Without it, catch-up is left out
 Exit status: 1 if a part failed or met a busy machine, 2 for a mistake in the options.`;
 
 /** A browser or a server that was just closed may take some seconds to go. */
@@ -37,12 +38,14 @@ async function otherLoad(): Promise<number> {
 }
 
 await command(async () => {
-  const { values: options, positionals } = argumentsOf(USAGE, NAMES.length, ['effort', 'out', 'checkout']);
+  const { values: options, positionals } = argumentsOf(USAGE, NAMES.length, ['effort', 'out', 'checkout', 'base']);
   const unknown = positionals.find((name) => !NAMES.includes(name));
   if (unknown !== undefined) throw new UsageError(`the parts are ${NAMES.join(', ')}, not "${unknown}"`);
   if (options.checkout && !options.out) throw new UsageError("--checkout needs --out, to spare the manual's report");
   const checkout = userPath(options.checkout ?? fileURLToPath(new URL('../..', import.meta.url)));
   if (!existsSync(join(checkout, 'package.json'))) throw new UsageError(`${checkout} has no package.json`);
+  const base = options.base && userPath(options.base);
+  if (!base && positionals.includes('catch-up')) throw new UsageError('the part catch-up needs --base');
   const effort = numberOf('effort', options.effort, 0.01, 4) ?? 1;
   const out = userPath(options.out ?? REPORT);
   const saved = (): FiguresReport => (existsSync(out) ? readFigures(out) : { ...reportOf([]), runs: [], parts: {} });
@@ -51,11 +54,11 @@ await command(async () => {
 
   const [outcomes, again]: string[][] = [[], []];
   let before = await otherLoad();
-  for (const name of positionals.length ? positionals : NAMES) {
+  for (const name of positionals.length ? positionals : NAMES.filter((one) => base || one !== 'catch-up')) {
     console.log(`\n#### ${name}${isBusy(before) ? `: other programs keep ${before.toFixed(1)} cores busy` : ''}`);
     const [began, values]: [Date, Values] = [new Date(), {}];
     try {
-      const runs = partsAt(effort)[name].flatMap((step) => take(step, checkout, values));
+      const runs = partsAt(effort, base)[name].flatMap((step) => take(step, checkout, values));
       const seconds = Math.round((Date.now() - began.getTime()) / 1000);
       const after = await otherLoad();
       const where = { date: began.toISOString(), machine: thisMachine(), node: process.versions.node };

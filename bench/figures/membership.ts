@@ -1,10 +1,10 @@
 // The tables of `membership` in docs/performance.md.
 import { digits, duration } from '../report/text.js';
-import { type Cell, engine, milliseconds, rowsOf, size, type Table, times, value } from './cells.js';
+import { type Cell, engine, milliseconds, named, rowsOf, size, type Table, times, value } from './cells.js';
 
 const PLACES = ['node', 'chromium'];
+const HOSTS = ['Node', 'Chromium'];
 const CATCH_UP = 'catch up on 1,000 revocations';
-const RELEASED = 'xsgs 0.1.0';
 
 /** In each place, the time of `ours` and that over the time of `other`. */
 const over = (what: string, other: string, ours = 'wasm'): Cell[] =>
@@ -12,6 +12,13 @@ const over = (what: string, other: string, ours = 'wasm'): Cell[] =>
     const [own, theirs] = [ours, other].map((name) => report.time(place, `membership/${what}`, name));
     return `${duration(own)}, ${Number((own / theirs).toPrecision(own < theirs / 2 ? 2 : 3))}×`;
   });
+
+const againstBase =
+  (line: string): Cell =>
+  (report) => {
+    const [ours, base] = ['ours', 'base'].map((side) => report.value('catch-up', line, side));
+    return `${milliseconds(ours)}, ${times(base / ours)}`;
+  };
 
 const count = (n: number): string => n.toLocaleString('en');
 const kB = (bytes: number): string => `${(bytes / 1000).toFixed(1)} kB`;
@@ -26,11 +33,25 @@ export const MEMBERSHIP: Record<string, Table> = {
       ['Sign with a coupon for the scope', 'without', '0.1×', ...over('sign, with a coupon', 'wasm: plain')],
       ['Verify after 10,000 revocations', 'none', '1.05×', ...over('verify, after 10,000 revocations', 'wasm: none')],
       ['Open by 2 of 3 trustees, in all', 'verify', '10×', ...over('open, 2 of 3', 'wasm: verify')],
-      ['Catch up on 1,000 revocations', '`xsgs` 0.1.0', '0.33×', ...over(CATCH_UP, RELEASED)],
-      ["The same by refresh, with the issuer's work", '`xsgs` 0.1.0', '', ...over(CATCH_UP, RELEASED, 'wasm: refresh')],
-      ['`xsgs`, catch up on 1,000', '`xsgs` 0.1.0', '0.33×', ...over(CATCH_UP, RELEASED, 'wasm: xsgs')],
+      [
+        "Catch up on 1,000 revocations by refresh, with the issuer's work",
+        'by records',
+        '',
+        ...over(CATCH_UP, 'wasm', 'wasm: refresh'),
+      ],
     ],
     caption: 'Revocations leave the size of a signature as it is.',
+  },
+  'catch-up': {
+    awaits: 'catch-up',
+    rows: [
+      ['1,000 revocations', 'Goal', ...HOSTS],
+      ['`xsgs` 0.1.0', '', ...HOSTS.map((host) => value('catch-up', `${host}, xsgs`, 'base', milliseconds))],
+      ...rowsOf(named(['xsgs', 'membership']), (scheme) => [
+        '3×',
+        ...HOSTS.map((host) => againstBase(`${host}, ${scheme}`)),
+      ]),
+    ],
   },
   rotation: {
     awaits: 'rotation',
@@ -48,9 +69,9 @@ export const MEMBERSHIP: Record<string, Table> = {
   semaphore: {
     awaits: 'semaphore',
     rows: [
-      ['Semaphore', 'Node', 'Chromium'],
+      ['Semaphore', ...HOSTS],
       ...rowsOf({ Sign: 'sign', Verify: 'verify' }, (work) =>
-        ['Node', 'Chromium'].map((host) => (report) => {
+        HOSTS.map((host) => (report) => {
           const [ours, theirs] = ['ours', 'theirs'].map((side) => report.value('semaphore', `${host}, ${work}`, side));
           return `${milliseconds(theirs)}, ${times(theirs / ours)}`;
         }),

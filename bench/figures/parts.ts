@@ -33,8 +33,8 @@ const SCHEMES = onBls(each(PAIRING_SCHEMES.slice(1), 'sign|verify'));
 const LARGE_FILE = onBls('file-40MB/sign');
 const ENGINES = 'node,chromium,firefox,webkit';
 
-/** At an effort of 1, the figures are fit to publish. */
-export function partsAt(effort: number): Record<string, Step[]> {
+/** At an effort of 1, the figures are fit to publish. `base` is a built checkout of version 0.1.0, for `catch-up`. */
+export function partsAt(effort: number, base = ''): Record<string, Step[]> {
   const scaled = (full: number, least = 1): string => `${Math.max(least, Math.round(full * effort))}`;
   const bench = (target: string, filters: string[], ...more: string[]): Step => ({
     script: 'bench',
@@ -82,6 +82,13 @@ export function partsAt(effort: number): Record<string, Step[]> {
         script: 'bench:bundle',
         args: [],
         lines: [[3, /^(?<key>\w+): (?<bytes>\d+) bytes gzipped, (?<above>-?\d+) above/]],
+      },
+    ],
+    'catch-up': [
+      {
+        script: 'bench:catch-up',
+        args: ['--base', base, scaled(4)],
+        lines: [[4, /^(?<key>\w+, \w+): (?<ours>[\d.]+) ms, base (?<base>[\d.]+) ms/]],
       },
     ],
     rotation: [

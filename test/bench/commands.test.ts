@@ -18,6 +18,7 @@ test.each([
   ['rsa-costs', ['many'], /^SETUPS must be a whole number/],
   ['workers', ['2', '0'], /^ROUNDS must be a whole number/],
   ['rotation', ['10'], /^MEMBERS must be a whole number/],
+  ['catch-up', ['--base', 'docs'], /^docs is no built checkout/],
   ['semaphore', ['0'], /^ROUNDS must be a whole number/],
   ['bbs', ['--effort', '0'], /^--effort must be a number/],
   ['startup', ['--quick'], /^Unknown option '--quick'/],

@@ -1,16 +1,14 @@
-// The goals of `membership`, most of them against xsgs. `npm run bench:rotation` has those among 100,000 members.
+// The goals of `membership`, most of them against xsgs. `npm run bench:rotation` has those among 100,000 members,
+// and `npm run bench:catch-up` that against an earlier build.
 import type { Bytes } from '../../../src/entries/index.js';
-import type { AnyScheme } from '../../../src/protocols/group/scheme.js';
-import { wholeRecords } from '../../peers/whole-records.js';
 import { type Backend, type Case, type Contender, contender, cycle, type Goal, perBackend } from '../../suite/case.js';
-import { apiOf, type Fixture, fixtureOf, MESSAGE } from './fixture.js';
-import { catchingUp, times } from './scale.js';
+import { fixtureOf, MESSAGE } from './fixture.js';
+import { times } from './scale.js';
 import { CONTEXT, revokeMadeUp, type Service, serviceOn } from './service.js';
 import { signing, USES, verifying, type Work } from './signing.js';
 
 const CURVE = 'bls12-381';
 const MISSED = 1000;
-const RELEASED = 'xsgs 0.1.0';
 
 function signingIn(name: string, { scheme, groupKey, memberKey }: Service, ahead = false): Contender {
   const [signer, verifier] = [scheme.signer(memberKey), scheme.verifier(groupKey)];
@@ -52,10 +50,14 @@ export function openingIn(name: string, { scheme, shareKeys, store, memberKey }:
 const inXsgs = async (work: Work, backend: Backend): Promise<Contender> =>
   work(`${backend}: xsgs`, await fixtureOf('xsgs', CURVE, backend));
 
-const row = (what: string, goal: Goal, make: (backend: Backend, service: Service) => Promise<Contender[]>): Case => ({
+const row = (
+  what: string,
+  goal: Goal | undefined,
+  make: (backend: Backend, service: Service) => Promise<Contender[]>,
+): Case => ({
   name: `membership/${what}`,
   suite: CURVE,
-  goals: [goal],
+  goals: goal && [goal],
   prepare: (backends) => perBackend(backends, async (backend) => make(backend, await serviceOn(backend))),
 });
 
@@ -66,12 +68,6 @@ const onWasm = (spec: Case): Case => ({
   prepare: async (backends) => (backends.includes('wasm') ? spec.prepare(['wasm']) : []),
 });
 
-function asReleased(fixture: Fixture): Fixture {
-  const { revocation } = fixture.equations;
-  const update = { ...revocation.update, apply: wholeRecords(fixture.setting) };
-  return { ...fixture, scheme: apiOf({ ...fixture.equations, revocation: { ...revocation, update } } as AnyScheme) };
-}
-
 async function catchingUpInEach(_: Backend, service: Service): Promise<Contender[]> {
   const { scheme, memberKey, issuerKey, store } = service;
   const [groupKey, issuer] = [await revokeMadeUp(service, MISSED), scheme.issuer(issuerKey, { store })];
@@ -81,8 +77,6 @@ async function catchingUpInEach(_: Backend, service: Service): Promise<Contender
   return [
     contender({ name: 'wasm', run: () => scheme.updateKey(memberKey, groupKey), check }),
     contender({ name: 'wasm: refresh', run: refreshed, check }),
-    { ...(await catchingUp(await fixtureOf('xsgs', CURVE, 'wasm'), MISSED)), name: 'wasm: xsgs' },
-    { ...(await catchingUp(asReleased(await fixtureOf('xsgs', CURVE, 'wasm')), MISSED)), name: RELEASED },
   ];
 }
 
@@ -109,8 +103,5 @@ export const MEMBERSHIP_CASES: Case[] = [
       await verifyingIn(`${backend}: none`, service),
     ]),
   ),
-  onWasm({
-    ...row('catch up on 1,000 revocations', { peer: RELEASED, atLeast: 3 }, catchingUpInEach),
-    goals: ['wasm', 'wasm: xsgs'].map((ours) => ({ ours, peer: RELEASED, atLeast: 3 })),
-  }),
+  onWasm(row('catch up on 1,000 revocations', undefined, catchingUpInEach)),
 ];

@@ -1,7 +1,6 @@
-import { type Bytes, concat, EMPTY, utf8 } from '../core/bytes.js';
-import { fail } from '../core/errors.js';
+import { type Bytes, concat, EMPTY } from '../core/bytes.js';
 import { temporary } from '../core/scratch.js';
-import type { Expander } from './expander.js';
+import { type Expander, numberedTag } from './expander.js';
 import { hashOnHost, LONG } from './host.js';
 import { sha256 } from './sha256.js';
 import { feed, feedByte, feedPrefixed, finish, start, starter } from './sha256-blocks.js';
@@ -14,16 +13,13 @@ const latest = /* @__PURE__ */ new Uint8Array(32);
 /** `expand_message_xmd` with SHA-256, for one tag and one output length of at most 8,160 bytes. */
 export class Sha256Xmd implements Expander {
   readonly #length: number;
-  /** A spare byte for the block's number, then the tag and its length. */
   readonly #numberedTag: Bytes;
   /** What follows the message in b₀. A caller who streams hashes `Z_PAD`, the message and this. */
   readonly suffix: Bytes;
 
   constructor(dst: Uint8Array, length: number) {
-    if (dst.length === 0) fail('invalid-argument', 'the domain separation tag is empty: name your application in it');
-    const tag = dst.length > 255 ? sha256(concat(utf8('H2C-OVERSIZE-DST-'), dst)) : dst;
     this.#length = length;
-    this.#numberedTag = concat(Uint8Array.of(0), tag, Uint8Array.of(tag.length));
+    this.#numberedTag = numberedTag(dst, sha256);
     this.suffix = concat(Uint8Array.of(length >> 8, length), this.#numberedTag);
   }
 

@@ -6,11 +6,12 @@ import { shake256 } from '@noble/hashes/sha3.js';
 import { expect, test } from 'vitest';
 import { concat, EMPTY, utf8 } from '../../src/core/bytes.js';
 import type { ExpanderForm } from '../../src/hash/expander.js';
+import { Sha384Xmd } from '../../src/hash/sha384.js';
 import { loadBls12381 } from '../../src/math/curves/load-bls12-381.js';
 import { publicGroups } from '../../src/math/curves/public.js';
 import { pairingSetting } from '../../src/proofs/curve-setting.js';
 import { createSuite } from '../../src/proofs/suite.js';
-import { hex, unhex } from '../support/basics.js';
+import { hex, seeded, unhex } from '../support/basics.js';
 import { describeShared, vectors } from '../support/shared.js';
 import { framed as prefixed } from '../support/transcript.js';
 
@@ -25,14 +26,14 @@ const formOf = (expand: (message: Uint8Array, dst: Uint8Array, length: number) =
     expandItems = (items: readonly Uint8Array[]) => this.expand(prefixed(items));
   };
 
-const xmd = (hash: typeof sha384 | typeof sha512) => formOf((...given) => expand_message_xmd(...given, hash));
+const Sha512Xmd = formOf((...given) => expand_message_xmd(...given, sha512));
 const Shake256Xof = formOf((...given) => expand_message_xof(...given, 128, shake256));
 
 const curve = await loadBls12381({});
 const using = (Expander: ExpanderForm) => ({ ...curve, spec: { ...curve.spec, Expander } });
 
 test.each([
-  ['XMD with SHA-384', xmd(sha384), { expand: 'xmd', hash: sha384 }],
+  ['XMD with SHA-384', Sha384Xmd, { expand: 'xmd', hash: sha384 }],
   ['XOF with SHAKE-256', Shake256Xof, { expand: 'xof', hash: shake256 }],
 ] as const)("a curve's hashes use %s if its spec says so", (_, Expander, inNoble) => {
   const { G1, G2, Fr, H1, H2, Hs, dst } = pairingSetting(using(Expander), createSuite('ps06', 'bls12-381', {}));
@@ -52,11 +53,24 @@ test.each([
   expect(hex(open.encode(open.hash(message, dst('test'))))).toBe(expected);
 });
 
+test("XMD with SHA-384 is noble's, around the ends of its blocks and for a tag of any length", () => {
+  const random = seeded('xmd');
+  for (const dst of [1, 78, 79, 255, 256].map(random)) {
+    for (const length of [1, 48, 49, 72, 144, 300]) {
+      const expander = new Sha384Xmd(dst, length);
+      for (const message of [0, 98, 128, 300].map(random)) {
+        const expected = expand_message_xmd(message, dst, length, sha384);
+        expect(expander.expand(message.subarray(5), message.subarray(0, 5))).toEqual(expected);
+      }
+    }
+  }
+  expect(() => new Sha384Xmd(EMPTY, 48)).toThrow('tag is empty');
+});
+
 describeShared('published vectors', () => {
   test("RFC 9380's for XMD with SHA-512", () => {
     const { DST, tests } = vectors('rfc9380/expand_message_xmd_SHA512_38');
-    const Expander = xmd(sha512);
-    const expanded = tests.map(({ msg, len_in_bytes }) => new Expander(utf8(DST), +len_in_bytes).expand(utf8(msg)));
+    const expanded = tests.map(({ msg, len_in_bytes }) => new Sha512Xmd(utf8(DST), +len_in_bytes).expand(utf8(msg)));
     expect(expanded).toHaveLength(10);
     expect(expanded.map(hex)).toEqual(tests.map(({ uniform_bytes }) => uniform_bytes));
   });

@@ -98,6 +98,11 @@ for (const name of ALL_CURVES) {
 
     describe('G1', () => groupTests(G1));
 
+    if (curve.multiplier) {
+      test('products of a secret base from its multiplier', () =>
+        same(pairsOf(scalars), ([j, k]) => curve.multiplier(G1.mul(G1.base, j))(k)));
+    }
+
     if (G2) {
       describe('G2', () => groupTests(G2));
 

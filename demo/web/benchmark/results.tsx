@@ -98,7 +98,9 @@ function Cases({ title, hint, results }: { title: string; hint: string; results:
 
 export function Times({ run: { cases, environment } }: { run: Run }): VNode {
   const kernels = environment?.kernels;
-  const picked = kernels ? `: ${kernels.curves} for the pairing curves, and ${kernels.rsa} for P-256 and RSA` : '';
+  const picked = kernels
+    ? `: ${kernels.curves} for the pairing curves, and ${kernels.rsa} for the NIST curves and RSA`
+    : '';
   return (
     <>
       <Cases

@@ -143,6 +143,18 @@ export interface Curve extends Engine {
   scoped<T>(work: () => T): T;
 }
 
+/** k times one base. */
+export type Multiplier = (k: Scalar) => G1Point;
+
+/** A curve without a pairing. */
+export interface PlainCurve extends Curve {
+  /**
+   * For a base that is multiplied twice or more: the first call does most doublings for all. It lasts like `keep`, and
+   * repays sooner than `fixed`.
+   */
+  multiplier(base: G1Point): Multiplier;
+}
+
 export interface Pairing extends Curve {
   readonly curve: PairingCurveName;
   readonly G2: CurveGroup<G2Point>;

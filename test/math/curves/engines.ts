@@ -2,10 +2,11 @@
 import { readFileSync } from 'node:fs';
 import { bls12_381 } from '@noble/curves/bls12-381.js';
 import { bn254 } from '@noble/curves/bn254.js';
-import { p256 } from '@noble/curves/nist.js';
+import { p256, p384 } from '@noble/curves/nist.js';
 import { loadBls12381 } from '../../../src/math/curves/load-bls12-381.js';
 import { loadBn254 } from '../../../src/math/curves/load-bn254.js';
 import { loadP256 } from '../../../src/math/curves/load-p256.js';
+import { loadP384 } from '../../../src/math/curves/load-p384.js';
 
 /** Node has no wide arithmetic yet, so `npm run test:wide` runs these tests again in Bun, on that build alone. */
 const WIDE = Boolean(process.env.VEILSIG_WIDE);
@@ -19,12 +20,17 @@ export const shippedOf = (kernel) => (ARM && hasArmBuild(kernel) ? 'arm' : SHIPP
 export const BUILDS = WIDE ? ['wide'] : ['simd', 'checked'];
 export const ENGINES = WIDE ? BUILDS : [...BUILDS, 'js'];
 
-export const LOADERS = { 'bls12-381': loadBls12381, bn254: loadBn254, p256: loadP256 };
+export const LOADERS = { 'bls12-381': loadBls12381, bn254: loadBn254, p256: loadP256, p384: loadP384 };
 /** With or without a pairing. */
 export const ALL_CURVES = Object.keys(LOADERS);
 
 /** The oracle. */
-export const NOBLE = { 'bls12-381': bls12_381, bn254, p256: { G1: { Point: p256.Point } } };
+export const NOBLE = {
+  'bls12-381': bls12_381,
+  bn254,
+  p256: { G1: { Point: p256.Point } },
+  p384: { G1: { Point: p384.Point } },
+};
 
 const modules = new Map();
 

@@ -266,12 +266,17 @@ describe.each(BUILDS)('%s and the fallback', (build) => {
     const size = (await load(curve, build)).spec.L.field;
     // 0 and ±1/2 are among the maps' exceptional inputs.
     const edges = [0n, 1n, p.ORDER - 1n, p.ORDER, p.inv(2n), p.neg(p.inv(2n)), 256n ** BigInt(size) - 1n];
+    // So is ±√(−1/Z) where Z is −10 or −12.
+    const minusZ = { p256: 10n, p384: 12n }[curve];
+    if (minusZ) edges.push(p.sqrt(p.inv(minusZ)), p.neg(p.sqrt(p.inv(minusZ))));
     const part = fc.oneof(fc.constantFrom(...edges), fc.bigInt(0n, p.ORDER));
     const count = wasm.uniformSize / size;
-    holds(40, fc.array(part, { minLength: count, maxLength: count }), (parts) => {
+    const check = (parts) => {
       const uniform = join(parts.map((x) => bigEndian(x, size)));
       expect(wasm.encode(wasm.fromUniform(uniform))).toEqual(js.encode(js.fromUniform(uniform)));
-    });
+    };
+    holds(40, fc.array(part, { minLength: count, maxLength: count }), check);
+    if (minusZ) for (const u of edges) check([u]);
   });
 
   test('refuse points of small order on BLS12-381', async () => {

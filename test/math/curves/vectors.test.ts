@@ -180,6 +180,17 @@ describeShared('public vectors', () => {
       }
     });
 
+    test("RFC 9380's hash to P-384", async () => {
+      const { G1, spec } = await load('p384', engine);
+      const { dst, vectors: cases } = vectors('privacy-pass/P384_XMD-SHA-384_SSWU_RO');
+      const expander = new spec.Expander(Buffer.from(dst), G1.uniformSize);
+      for (const { msg, P } of nonEmpty(cases)) {
+        expect(hex(G1.toCoordinates(G1.fromUniform(expander.expand(Buffer.from(msg)))))).toBe(
+          hex(unhex(P.x)) + hex(unhex(P.y)),
+        );
+      }
+    });
+
     test.each([
       ['G1', 'pubkey'],
       ['G2', 'signature'],

@@ -1,4 +1,5 @@
 // RFC 9380's maps from a field element to a curve, in constant time.
+import { Fp } from '../field/fp';
 import { Scratch } from '../field/scratch';
 import {
   curveB,
@@ -41,6 +42,50 @@ export function mapSswu<F>(r: Point<F>, u: F): void {
   r.y.copyIf(t, notSquare);
   r.y.negateIf(r.y.isOdd() ^ u.isOdd());
   r.z.copy(t.one);
+}
+
+/**
+ * The same map over Fp for A = −3, where no isogeny needs an affine point. It keeps x as a fraction n/d, so it takes one
+ * power and no inversion.
+ */
+export function mapSswuAsFraction(r: Point<Fp>, u: Fp): void {
+  const zuu = Scratch.of<Fp>();
+  const cube = Scratch.of<Fp>();
+  const top = Scratch.of<Fp>();
+  const s = Scratch.of<Fp>();
+  const t = Scratch.of<Fp>();
+  t.sqr(u);
+  zuu.mul(t, nonSquare<Fp>());
+  t.add(zuu, t.one);
+  r.z.mul(t, zuu); // d = Z²u⁴ + Zu²
+  const exceptional = r.z.isZero();
+  t.add(r.z, t.one);
+  r.x.mul(t, constant<Fp>(2)); // n = (−B/A)(d + 1)
+  r.x.copyIf(constant<Fp>(3), exceptional);
+  r.z.copyIf(t.one, exceptional);
+
+  // g(n/d) = top/d³, and y is a root of that or of its negative.
+  t.sqr(r.z);
+  cube.mul(t, r.z);
+  t.times(t, 3);
+  s.sqr(r.x);
+  s.sub(s, t);
+  top.dot(s, r.x, cube, constant<Fp>(1));
+  s.mul(top, cube);
+  r.y.inverseRoot(s);
+  r.y.mul(r.y, top);
+  t.sqr(r.y);
+  t.mul(t, cube);
+  t.sub(t, top);
+  const notSquare = t.isZero() ^ 1;
+  t.mul(r.x, zuu);
+  r.x.copyIf(t, notSquare);
+  t.mul(zuu, u);
+  t.mul(t, Scratch.nth(nonSquare<Fp>(), 1));
+  t.mul(t, r.y);
+  r.y.copyIf(t, notSquare);
+  r.y.negateIf(r.y.isOdd() ^ u.isOdd());
+  r.y.mul(r.y, r.z);
 }
 
 /**

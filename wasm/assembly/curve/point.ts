@@ -11,6 +11,7 @@ import { A_IS_ZERO, endomorphism, LATTICE_1, LATTICE_2 } from '../generated/cons
 import { FP_SIZE } from '../generated/limbs';
 import { mergeAffine } from './affine';
 import { Picks } from './fixed';
+import { doubleJacobian } from './jacobian';
 import { takeWork } from './memory';
 import { Lattice } from './split';
 
@@ -156,23 +157,20 @@ export class Point<F> {
 
   /** Doubles in Jacobian coordinates, which have no special case either. 2M + 3S + 1D for a = 0. */
   doubleJacobian(a: Point<F>): void {
+    if (!A_IS_ZERO) {
+      doubleJacobian(this, a);
+      return;
+    }
     const slope = Scratch.of<F>();
     const yy = Scratch.of<F>();
     const s = Scratch.of<F>();
     const t = Scratch.of<F>();
     const x = this.x;
-    if (A_IS_ZERO) {
-      slope.sqr(a.x);
-    } else {
-      t.sqr(a.z);
-      s.add(a.x, t);
-      t.sub(a.x, t);
-      slope.mul(s, t);
-    }
+    slope.sqr(a.x);
     yy.sqr(a.y);
     t.add(a.y, a.y);
     this.z.mul(a.z, t);
-    slope.times(slope, 3); // 3X² + aZ⁴
+    slope.times(slope, 3); // 3X²
     slope.carry(slope);
     t.times(yy, 4);
     s.mul(a.x, t); // 4XY²

@@ -1,5 +1,5 @@
 // A curve of prime order with no pairing: every point is in the group.
-import { mapSswu } from '../curve/hash';
+import { mapSswuAsFraction } from '../curve/hash';
 import { Point } from '../curve/point';
 import { Flag } from '../field/words';
 
@@ -12,7 +12,7 @@ export function sumOfCheckedVartime<F>(_r: Point<F>, _terms: Point<F>, _parts: u
 }
 
 export function mapToCurve<F>(r: Point<F>, u: F): void {
-  mapSswu(r, u);
+  mapSswuAsFraction(r, u);
 }
 
 export function clearCofactor<F>(_point: Point<F>): void {}

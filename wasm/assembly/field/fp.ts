@@ -14,6 +14,7 @@ import {
   nonSquare,
   OUT_OF_MONTGOMERY,
   ROOT_EXPONENT,
+  ROOT_HAS_RUNS,
   SMALL_3B,
   UNIFORM_BYTES,
   WORDS_RADIX,
@@ -64,6 +65,8 @@ const EXTRA_BYTES = UNIFORM_BYTES - FIELD_BYTES;
 
 const WORDS = memory.data(FIELD_BYTES + 8, 16);
 const ROOT_WINDOW = 5;
+/** With `ROOT_HAS_RUNS`, the exponent starts with 2 to this many ones. */
+const LONGEST_RUN = 5;
 
 @unmanaged
 @final
@@ -201,8 +204,12 @@ export class Fp extends FpStorage {
     this.fromWords();
   }
 
-  /** a^((p−3)/4), which is ±1/√a for a square a, by sliding windows over that public exponent. */
+  /** a^((p−3)/4), which is ±1/√a for a square a, by windows over that public exponent. */
   inverseRoot(a: Fp): void {
+    if (ROOT_HAS_RUNS) {
+      this.inverseRootByRuns(a);
+      return;
+    }
     const odd = Fp.from(memory.data((<i32>FP_SIZE) << (ROOT_WINDOW - 1), 16));
     odd.carry(a);
     this.sqr(odd);
@@ -280,6 +287,26 @@ export class Fp extends FpStorage {
     this.decode(bytes + EXTRA_BYTES);
     this.dot(high, Fp.from(WORDS_RADIX), this, this.one);
     return bytes + UNIFORM_BYTES;
+  }
+
+  /** For an exponent that is a few long runs of ones. Power j is a to 2^j ones. */
+  private inverseRootByRuns(a: Fp): void {
+    const powers = Fp.from(memory.data(<i32>FP_SIZE * (LONGEST_RUN + 1), 16));
+    powers.carry(a);
+    this.copy(powers);
+    for (let j = 0; j < LONGEST_RUN; j++) {
+      for (let i = 0; i < 1 << j; i++) this.sqr(this);
+      this.mul(this, Scratch.nth(powers, j));
+      Scratch.nth(powers, j + 1).copy(this);
+    }
+    for (let left = FIELD_BITS - 2 - (1 << LONGEST_RUN); left > 0; ) {
+      let ones = 0;
+      while (ones < min(left, 1 << LONGEST_RUN) && bitsAt(ROOT_EXPONENT, left - ones - 1, 1)) ones++;
+      const j = 31 - clz(ones | 1);
+      for (let i = 0; i < 1 << j; i++) this.sqr(this);
+      if (ones) this.mul(this, Scratch.nth(powers, j));
+      left -= 1 << j;
+    }
   }
 
   private fromWords(): void {

@@ -1,4 +1,12 @@
-import { CHECKED, columnsAdd, columnsCross, columnsMul, columnsSub, PRODUCT_SIZE } from '../generated/limbs';
+import {
+  CHECKED,
+  columnsAdd,
+  columnsCross,
+  columnsMul,
+  columnsSqr,
+  columnsSub,
+  PRODUCT_SIZE,
+} from '../generated/limbs';
 import { boundsOf, cancelledBounds, productBounds, setProductBounds } from './bounds';
 import { Fp } from './fp';
 
@@ -17,6 +25,11 @@ export class Product {
   @inline mul(a: Fp, b: Fp): void {
     if (CHECKED) setProductBounds(this.at, productBounds(a.at, b.at));
     columnsMul(this.at, a.at, b.at);
+  }
+
+  @inline sqr(a: Fp): void {
+    if (CHECKED) setProductBounds(this.at, productBounds(a.at, a.at));
+    columnsSqr(this.at, a.at);
   }
 
   @inline add(a: Product, b: Product): void {

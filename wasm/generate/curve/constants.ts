@@ -74,6 +74,7 @@ export function curveConstants(curve: CurveParameters, layout: Layout): string[]
   const { p, q, a, G1, pairing, scalarSize, L } = curve;
   const K = new Quadratic(p);
   const fieldWords = Math.ceil(bitLength(p) / 32);
+  const runsOfOnes = p.toString(2).split(/0+/);
   const scalarWords = scalarSize / 4;
   const scalarRadix = 1n << BigInt(8 * scalarSize);
   /** Words in a part of a split scalar, and in a rounding constant. */
@@ -117,10 +118,12 @@ export function curveConstants(curve: CurveParameters, layout: Layout): string[]
       PARAMETER_IS_NEGATIVE: (pairing?.z ?? 0n) < 0n,
       CLOSES_NEGATED: curve.family === 'bn' && (pairing?.z ?? 0n) < 0n,
       SIGN_IS_PARITY: !pairing,
+      ROOT_HAS_RUNS: runsOfOnes.length <= 4 && runsOfOnes[0].length >= 32,
     }),
     ...constants('i32', {
       FIELD_WORDS: fieldWords,
       FIELD_BITS: bitLength(p),
+      ORDER_BITS: bitLength(q),
       UNIFORM_BYTES: L,
       SCALAR_WORDS: scalarWords,
       PART_WORDS: partWords,

@@ -46,7 +46,7 @@ export const groupsModule = (hasPairing: boolean): string[] => [
   "import { decodePoint, encodePoints } from '../curve/encoding';",
   "import { hashToCurve } from '../curve/hash';",
   "import { gather, sumGathered, tableRow } from '../curve/fixed';",
-  "import { multiply } from '../curve/multiply';",
+  `import { multiply } from '../curve/${hasPairing ? 'multiply' : 'comb'}';`,
   "import { Point } from '../curve/point';",
   "import { multiplyVartime } from '../curve/vartime';",
   "import { Fp } from '../field/fp';",
@@ -59,5 +59,5 @@ export const groupsModule = (hasPairing: boolean): string[] => [
         ...instances('g2', 'Point<Fp2>', 'Fp2', POINTS),
         ...instances('gt', 'Gt', '', TARGET),
       ]
-    : []),
+    : ["export { combMultiply, combPrepare, combSize } from '../curve/comb';"]),
 ];

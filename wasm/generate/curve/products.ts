@@ -7,7 +7,8 @@ import { dotDeclarations, dotFolding } from './dot-folds.js';
 import { extmulFolding } from './extmul-folds.js';
 import { cutMasks, type Folding } from './folding.js';
 import type { Layout } from './layout.js';
-import { foldedCount, inColumn, reductionPlan, stepFactor } from './reduction.js';
+import { foldedCount, inColumn, isSparse, reductionPlan, stepFactor } from './reduction.js';
+import { sparseSteps } from './sparse.js';
 
 const limb = (from: string, i: number): string => `<i64>load<i32>(${from}, ${4 * i})`;
 const sum = (terms: string[]): string => terms.join(' + ') || '0';
@@ -19,19 +20,53 @@ const declare = (name: string, count: number, value: (i: number) => string): str
 /** V8 would compute all products of a straight block first, and spill them. This is never taken: no address is so low. */
 const fence = (n: number): string => `if (r == ${n + 1}) return;`;
 
+/** A product by one level of Karatsuba on the even and the odd limbs, a = a₀(x²) + x·a₁(x²). */
+interface Karatsuba {
+  /** Reads all limbs, so the result may take the place of an operand. */
+  loads: string[];
+  /** The terms of a₀b₀ and a₁b₁ in the two lanes of a vector. */
+  outer(k: number): string;
+  /** Those of (a₀ − a₁)(b₁ − b₀), as a scalar. */
+  middle(k: number): string;
+}
+
+/** Columns 2k and 2k + 1, but for the middle term. */
+const outerColumns = (k: number): string =>
+  lanesSum([`v${k}`, `i64x2.shuffle(${k ? `v${k - 1}` : 'zero'}, v${k}, 1, 2)`]);
+
+const lastColumn = (count: number): string => `i64x2.shuffle(v${count - 2}, zero, 1, 2), ${16 * (count - 1)}`;
+
+/** Writes the columns to `r`. */
+const unreduced = ({ count }: Layout, { loads, outer, middle }: Karatsuba): string[] => [
+  ...loads,
+  'const zero = i64x2.splat(0);',
+  ...range(count - 1).flatMap((k) => [
+    `const v${k} = ${outer(k)};`,
+    `v128.store(r, ${lanesSum([outerColumns(k), `i64x2.replace_lane(zero, 1, ${middle(k)})`])}, ${16 * k});`,
+    fence(k),
+  ]),
+  `v128.store(r, ${lastColumn(count)});`,
+];
+
 /**
- * A product by one level of Karatsuba on the even and the odd limbs, a = a₀(x²) + x·a₁(x²). `outer` gives the terms of
- * a₀b₀ and a₁b₁ in the two lanes of a vector, and `middle` those of (a₀ − a₁)(b₁ − b₀) as a scalar.
+ * Writes the reduced product to `r`, for a sparse modulus. Each step of the reduction waits for the one before, so the steps
+ * follow the product a pair of columns behind, and the wait is hidden.
  */
-function karatsuba(count: number, outer: (k: number) => string, middle: (k: number) => string): string[] {
+function woven(layout: Layout, { loads, outer, middle }: Karatsuba): string[] {
+  const { count } = layout;
+  const steps = sparseSteps(layout, (k) => `load<i64>(COLUMNS, ${8 * k})${k % 2 ? ` + middle${k >> 1}` : ''}`);
+  const pair = (k: number): string[] => (k < 0 ? [] : steps.slice(2 * k, 2 * k + 2).flat());
   return [
+    ...loads,
     'const zero = i64x2.splat(0);',
-    ...range(count - 1).flatMap((k) => {
-      const crossed = `i64x2.shuffle(${k ? `v${k - 1}` : 'zero'}, v${k}, 1, 2)`;
-      const columns = lanesSum([`v${k}`, crossed, `i64x2.replace_lane(zero, 1, ${middle(k)})`]);
-      return [`const v${k} = ${outer(k)};`, `v128.store(r, ${columns}, ${16 * k});`, fence(k)];
-    }),
-    `v128.store(r, i64x2.shuffle(v${count - 2}, zero, 1, 2), ${16 * (count - 1)});`,
+    ...range(count - 1).flatMap((k) => [
+      `const v${k} = ${outer(k)}, middle${k} = ${middle(k)};`,
+      `v128.store(COLUMNS, ${outerColumns(k)}, ${16 * k});`,
+      ...pair(k - 1),
+      fence(k),
+    ]),
+    `v128.store(COLUMNS, ${lastColumn(count)});`,
+    ...[count - 2, count - 1].flatMap(pair),
   ];
 }
 
@@ -43,20 +78,19 @@ const differences = (name: string, of: string, count: number, first: 0 | 1): str
 
 const lanesProduct = (a: string, b: string): string => `i64x2.extmul_low_i32x4_s(${a}, ${b})`;
 
-const product = ({ count }: Layout): string[] => [
-  ...pairs('a', count),
-  ...pairs('b', count),
-  ...differences('e', 'a', count, 0),
-  ...differences('f', 'b', count, 1),
-  ...karatsuba(
-    count,
-    (k) => lanesSum(inColumn(k, count / 2).map((i) => lanesProduct(`a${i}`, `b${k - i}`))),
-    (k) => sum(inColumn(k, count / 2).map((i) => `e${i} * f${k - i}`)),
-  ),
-];
+const product = ({ count }: Layout): Karatsuba => ({
+  loads: [
+    ...pairs('a', count),
+    ...pairs('b', count),
+    ...differences('e', 'a', count, 0),
+    ...differences('f', 'b', count, 1),
+  ],
+  outer: (k) => lanesSum(inColumn(k, count / 2).map((i) => lanesProduct(`a${i}`, `b${k - i}`))),
+  middle: (k) => sum(inColumn(k, count / 2).map((i) => `e${i} * f${k - i}`)),
+});
 
 /** Each cross product comes once. */
-function square({ count }: Layout): string[] {
+function square({ count }: Layout): Karatsuba {
   function terms(k: number, times: (i: number, j: number) => string, twice: (terms: string[]) => string): string[] {
     const cross = inColumn(k, count / 2).flatMap((i) => (2 * i < k ? [times(i, k - i)] : []));
     return [...(cross.length ? [twice(cross)] : []), ...(k % 2 ? [] : [times(k / 2, k / 2)])];
@@ -65,30 +99,26 @@ function square({ count }: Layout): string[] {
     (i: number, j: number): string => lanesProduct(`a${i}`, `a${j}`),
     (i: number, j: number): string => `e${i} * e${j}`,
   ];
-  return [
-    ...pairs('a', count),
-    ...differences('e', 'a', count, 0),
-    ...karatsuba(
-      count,
-      (k) => lanesSum(terms(k, inLanes, (cross) => `i64x2.shl(${lanesSum(cross)}, 1)`)),
-      (k) => `-(${sum(terms(k, inScalars, (cross) => `((${sum(cross)}) << 1)`))})`,
-    ),
-  ];
+  return {
+    loads: [...pairs('a', count), ...differences('e', 'a', count, 0)],
+    outer: (k) => lanesSum(terms(k, inLanes, (cross) => `i64x2.shl(${lanesSum(cross)}, 1)`)),
+    middle: (k) => `-(${sum(terms(k, inScalars, (cross) => `((${sum(cross)}) << 1)`))})`,
+  };
 }
 
 /** Writes to `r` the columns at `a` divided by R, with normal limbs. */
-function reduction(layout: Layout, folds: Folding | undefined): string[] {
+function reduction(layout: Layout, folds: Folding): string[] {
   const { p, count, bits } = layout;
   const [mask, half] = [2 ** bits - 1, 2 ** (bits - 1)];
   const folded = foldedCount(layout);
-  const foldPair = (v: number): string[] => (folds && v < count / 2 ? folds.pair(v) : []);
-  const ahead = folds?.ahead ?? 0;
+  const foldPair = (v: number): string[] => (v < count / 2 ? folds.pair(v) : []);
+  const { ahead } = folds;
   const lines = reductionPlan(layout, true)
     .slice(folded)
     .flatMap(({ terms, role }, j) => {
       const k = folded + j;
       const steps = terms.filter(({ from }) => from >= folded).map(({ from, constant }) => `m${from} * ${constant}`);
-      const column = folds && j < count ? folds.column(j) : [`load<i64>(a, ${8 * k})`];
+      const column = j < count ? folds.column(j) : [`load<i64>(a, ${8 * k})`];
       const rounding = role === 'output' ? [`${half}`] : [];
       const total = [
         ...(j % 2 ? [] : foldPair(j / 2 + ahead)),
@@ -104,7 +134,7 @@ function reduction(layout: Layout, folds: Folding | undefined): string[] {
     });
   return [
     'let t: i64 = 0, carry: i64 = 0;',
-    ...(folds?.code ?? []),
+    ...folds.code,
     ...range(ahead).flatMap(foldPair),
     ...lines,
     `store<i32>(r, <i32>carry, ${4 * (count - 1)});`,
@@ -134,19 +164,19 @@ export function quotientOf({ p, count, bits, laneBits }: Layout, top: string): s
 /** Routines that take little longer than a call to them. */
 const INLINED = /^limbs(Add|Sub|Copy|Times|Mul|Sqr)\(/;
 
-export const routine = (signature: string, body: string[]): string =>
-  `${INLINED.test(signature) ? '@inline ' : ''}export function ${signature}: void {\n  ${body.join('\n  ')}\n}`;
+export const routine = (signature: string, body: string[], inlined = INLINED.test(signature)): string =>
+  `${inlined ? '@inline ' : ''}export function ${signature}: void {\n  ${body.join('\n  ')}\n}`;
 
 /** The reduction, and where it folds, the arm build's too. */
 function reductions(layout: Layout): string[] {
-  const usual = (folds?: Folding): string => routine('columnsReduce(r: usize, a: usize)', reduction(layout, folds));
-  if (foldedCount(layout) === 0) return [usual()];
+  const usual = (body: string[]): string => routine('columnsReduce(r: usize, a: usize)', body);
+  if (isSparse(layout)) return [usual(sparseSteps(layout, (k) => `load<i64>(a, ${8 * k})`).flat())];
   const folds = dotFolding(layout);
   return [
     cutMasks(layout),
     `const FOLDS = ${data([...folds.table], 'i16')};`,
     ...dotDeclarations(layout),
-    usual(folds),
+    usual(reduction(layout, folds)),
     routine('columnsReduceOnArm(r: usize, a: usize)', reduction(layout, extmulFolding(layout))),
   ];
 }
@@ -158,13 +188,17 @@ export const armTwin = (layout: Layout): Twin => ({
 });
 
 export function productRoutines(layout: Layout): string[] {
+  const reduced = (signature: string, terms: Karatsuba, call: string): string =>
+    isSparse(layout)
+      ? routine(signature, woven(layout, terms), false)
+      : routine(signature, [call, 'columnsReduce(r, COLUMNS);']);
   return [
     ...reductions(layout),
     `const COLUMNS = memory.data(${layout.productSize}, 16);`,
-    routine('columnsMul(r: usize, a: usize, b: usize)', product(layout)),
-    routine('columnsSqr(r: usize, a: usize)', square(layout)),
-    routine('limbsMul(r: usize, a: usize, b: usize)', ['columnsMul(COLUMNS, a, b);', 'columnsReduce(r, COLUMNS);']),
-    routine('limbsSqr(r: usize, a: usize)', ['columnsSqr(COLUMNS, a);', 'columnsReduce(r, COLUMNS);']),
+    routine('columnsMul(r: usize, a: usize, b: usize)', unreduced(layout, product(layout))),
+    routine('columnsSqr(r: usize, a: usize)', unreduced(layout, square(layout))),
+    reduced('limbsMul(r: usize, a: usize, b: usize)', product(layout), 'columnsMul(COLUMNS, a, b);'),
+    reduced('limbsSqr(r: usize, a: usize)', square(layout), 'columnsSqr(COLUMNS, a);'),
     routine(
       'limbsScale(r: usize, a: usize, k: i64)',
       scaling(layout, (i) => `${limb('a', i)} * k`),

@@ -13,8 +13,11 @@ export interface ReductionColumn {
 /** −1/p modulo the radix of a limb: what turns a column into the digit that cancels it. */
 export const stepFactor = ({ p, bits }: Layout): bigint => mod(-invert(p, 1n << BigInt(bits)), 1n << BigInt(bits));
 
+/** Whether p is −1 modulo the radix of a limb, as the NIST primes are. */
+export const isSparse = (layout: Layout): boolean => stepFactor(layout) === 1n;
+
 /** How many columns a folding reduction folds. A sparse modulus has steps too cheap for that to pay. */
-export const foldedCount = (layout: Layout): number => (stepFactor(layout) === 1n ? 0 : layout.count - 2);
+export const foldedCount = (layout: Layout): number => (isSparse(layout) ? 0 : layout.count - 2);
 
 /**
  * A Montgomery step must wait for the step before it. With `folding`, all but the last two are instead products with

@@ -112,6 +112,7 @@ export function wideProducts(layout: Layout): WideRoutine[] {
       parameters: ['r', 'a', 'b'],
       body: [...both, ...unreduced(layout, (k) => products(k, count))],
     },
+    { name: 'columnsSqr', parameters: ['r', 'a'], body: [...one, ...unreduced(layout, (k) => squares(k, count))] },
     { name: 'columnsReduce', parameters: ['r', 'a'], body: reduction(layout, () => [], true, true) },
   ];
 }

@@ -1,5 +1,5 @@
 import { p256, p256_hasher } from '@noble/curves/nist.js';
-import type { Curve, CurveSpec } from '../groups.js';
-import { jsCurve, nobleMap } from './curve.js';
+import type { CurveSpec, PlainCurve } from '../groups.js';
+import { jsPlainCurve, nobleMap } from './curve.js';
 
-export const create = (spec: CurveSpec): Curve => jsCurve(spec, p256.Point, nobleMap(p256_hasher));
+export const create = (spec: CurveSpec): PlainCurve => jsPlainCurve(spec, p256.Point, nobleMap(p256_hasher));

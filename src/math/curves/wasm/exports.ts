@@ -22,6 +22,12 @@ export interface CurveExports {
   scalarEncode(bytes: number, a: number): void;
 }
 
+export interface PlainExports extends CurveExports {
+  combSize(): number;
+  combPrepare(comb: number, point: number): void;
+  combMultiply(r: number, comb: number, k: number): void;
+}
+
 export interface PairingExports extends CurveExports {
   PAIR_HEAD: Global;
   PAIR_SIZE: Global;

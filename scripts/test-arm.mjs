@@ -18,7 +18,7 @@ const { digests } = resultOf([process.execPath]);
 const rightThenWrong = [true, false];
 assert.deepEqual(resultOf(armNode(process.argv[2])), {
   arch: 'arm64',
-  kernels: { 'bls12-381': 'arm', bn254: 'arm', bls: 'arm', p256: 'simd', rsa: 'simd' },
+  kernels: { 'bls12-381': 'arm', bn254: 'arm', bls: 'arm', p256: 'simd', p384: 'simd', rsa: 'simd' },
   digests,
   verdicts: { 'bls12-381': rightThenWrong, bn254: rightThenWrong, bls: rightThenWrong },
 });

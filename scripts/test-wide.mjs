@@ -8,6 +8,7 @@ const tests = [
   'test/timing/curves',
   'test/timing/rsa',
   'test/timing/signing',
+  'test/timing/voprf',
   'test/schemes/group/frozen.test.ts',
 ];
 const { status } = spawnSync(

@@ -19,6 +19,7 @@ import { SCALE_CASES } from './pairing-schemes/scale.js';
 import { SIGNING_CASES } from './pairing-schemes/signing.js';
 import { RSA_CASES } from './rsa.js';
 import { SUM_CASES } from './sums.js';
+import { VOPRF_CASES } from './voprf.js';
 
 const HEADLINE = new RegExp(
   [
@@ -45,6 +46,7 @@ export const CASES: (Case | ColdCase)[] = [
   ...LIFE_CASES.filter((spec) => !tuned.has(idOf(spec))),
   ...BLIND_CASES,
   ...NATIVE_RSA_CASES,
+  ...VOPRF_CASES,
   ...BLS_CASES,
   ...AGGREGATE_CASES,
   ...BBS_CASES,

@@ -121,6 +121,11 @@ export function partsAt(effort: number, base = ''): Record<string, Step[]> {
       wasm('node', on('rsa-2048', each(RSA_SCHEMES, 'revoke'))),
     ],
     blind: [wasm('node', `^${each(Object.keys(BLIND_SCHEMES), 'issue|verify')} `, '^blindRsa/sign ')],
+    voprf: [
+      bench('node', [on('p384', 'voprf/\\w+')]),
+      wasm('node', on('p384', 'voprf/.*, batch of 32')),
+      wasm('chromium', '^voprf/'),
+    ],
     'many-keys': [
       wasm(
         'node,chromium',

@@ -22,6 +22,7 @@ import { MEMBERSHIP } from './membership.js';
 import { BLIND_SCHEMES, PAIRING_SCHEMES, RSA_SCHEMES, STORES } from './parts.js';
 import type { Reader } from './reader.js';
 import { SUMS } from './sums.js';
+import { VOPRF } from './voprf.js';
 
 const MAIN = ['node', 'chromium'];
 const ENGINES = [...MAIN, 'firefox', 'webkit'];
@@ -168,6 +169,7 @@ Native blst verifies a BLS signature in ${ratio('node', 'bls-native/verify')(rep
   },
   ...MANY_KEYS,
   ...SUMS,
+  voprf: VOPRF,
   ...BBS,
   files: {
     rows: [

@@ -26,21 +26,28 @@ export interface PairingSetting extends Omit<CurveSetting, 'curve'>, Pairing {
   pairsToOne(pairs: readonly Pair[]): boolean;
 }
 
-function draw(Fr: ScalarField, random: (length: number) => Uint8Array, count: number, size: number): Scalar[] {
+/** Scalars other than zero, each reduced from `size` random bytes. */
+export function drawScalars(
+  Fr: ScalarField,
+  random: (length: number) => Uint8Array,
+  count: number,
+  size: number,
+): Scalar[] {
   const bytes = random(count * size);
   const scalars = new Array<Scalar>(count);
   const piece = temporary(size);
   for (let n = 0; n < count; n++) {
     for (let i = 0; i < size; i++) piece[i] = bytes[n * size + i];
     const k = Fr.reduce(piece);
-    scalars[n] = Fr.isZero(k) ? draw(Fr, random, 1, size)[0] : k;
+    scalars[n] = Fr.isZero(k) ? drawScalars(Fr, random, 1, size)[0] : k;
   }
   bytes.fill(0);
   piece.fill(0);
   return scalars;
 }
 
-export const batchWeights = (Fr: ScalarField, count: number): Scalar[] => draw(Fr, systemRandom, count, WEIGHT_SIZE);
+export const batchWeights = (Fr: ScalarField, count: number): Scalar[] =>
+  drawScalars(Fr, systemRandom, count, WEIGHT_SIZE);
 
 function hashTo<T>({ spec }: Curve, suite: Suite, size: number, map: (uniform: Uint8Array) => T): HashTo<T> {
   const expander = perLabel((label) => new spec.Expander(suite.dst(label), size));
@@ -53,8 +60,8 @@ export function curveSetting(curve: Curve, suite: Suite): CurveSetting {
   return {
     ...curve,
     ...suite,
-    scalar: () => draw(Fr, suite.randomBytes, 1, wide)[0],
-    scalars: (count) => draw(Fr, suite.randomBytes, count, wide),
+    scalar: () => drawScalars(Fr, suite.randomBytes, 1, wide)[0],
+    scalars: (count) => drawScalars(Fr, suite.randomBytes, count, wide),
     weights: (count) => batchWeights(Fr, count),
     Hs: hashTo(curve, suite, wide, Fr.reduce),
     H1: hashTo(curve, suite, G1.uniformSize, G1.fromUniform),

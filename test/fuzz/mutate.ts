@@ -1,7 +1,7 @@
 // Changes to a good value that keep enough of its structure to reach the decoders behind the header and the checksum.
 import { bls12_381 } from '@noble/curves/bls12-381.js';
 import { bn254 } from '@noble/curves/bn254.js';
-import { p256 } from '@noble/curves/nist.js';
+import { p256, p384 } from '@noble/curves/nist.js';
 import { bigEndian } from '../math/curves/engines.js';
 import { seeded } from '../support/basics.js';
 
@@ -21,12 +21,16 @@ const COORDINATES = [
 /** Scalars, coordinates and residues at the ends of their ranges, and points under every flag. */
 const EDGES = [
   ...[bls12_381.fields.Fr, bn254.fields.Fr, p256.Point.Fn].flatMap(({ ORDER }) => around(ORDER, 32)),
+  ...around(p384.Point.Fn.ORDER, 48),
   ...COORDINATES.flatMap((x) => [0, 0x40, 0x80, 0xa0, 0xc0, 0xe0].map((flags) => flagged(x, flags))),
-  ...[...around(p256.Point.Fp.ORDER, 32), ...around(1n, 32)].flatMap((x) =>
-    [0, 2, 3].map((y) => Uint8Array.of(y, ...x)),
-  ),
+  ...[
+    ...around(p256.Point.Fp.ORDER, 32),
+    ...around(1n, 32),
+    ...around(p384.Point.Fp.ORDER, 48),
+    ...around(1n, 48),
+  ].flatMap((x) => [0, 2, 3].map((y) => Uint8Array.of(y, ...x))),
 ];
-const SIZES = [1, 4, 16, 32, 33, 48, 64, 96, 128, 256, 384];
+const SIZES = [1, 4, 16, 32, 33, 48, 49, 64, 96, 128, 256, 384];
 const COUNTS = [0, 1, 2, 3, 255, 256, 65535, 2 ** 24, 2 ** 31 - 1, 2 ** 31, 2 ** 32 - 1];
 
 const spliced = (bytes, at, length, part = []) =>

@@ -7,12 +7,13 @@ import { membership } from '../../src/entries/membership.js';
 import { pairingGroups } from '../../src/entries/pairing.js';
 import { ps06 } from '../../src/entries/ps06.js';
 import { redeem, spend } from '../../src/entries/quota.js';
+import { loadVoprf } from '../../src/schemes/privacy-pass/voprf.js';
 import * as BBS from '../schemes/bbs/sample.js';
 import { frozen, load, optionsOfSample, reopened, storeWith } from '../schemes/blind/support.js';
 import { CONTEXT, MESSAGE, samplePath } from '../schemes/group/life.js';
 import { allOf, archiveOf, membershipSample, storeOf, WHOLE } from '../schemes/group/membership-life.js';
 import { ROWS } from '../schemes/group/table.js';
-import { CURVES, hex, unhex } from '../support/basics.js';
+import { CURVES, hex, seeded, unhex } from '../support/basics.js';
 import { collect, groupOf } from '../support/group.js';
 import { ATTRIBUTES } from '../support/membership.js';
 import { resealed } from '../support/reseal.js';
@@ -291,6 +292,37 @@ async function curveTargets(curve, engine) {
   ]);
 }
 
+async function voprfTargets(engine) {
+  const voprf = await loadVoprf(engine);
+  const fixture = await loadVoprf({ ...engine, unsafeRandom: seeded('voprf') });
+  const input = new Uint8Array(98);
+  const secretKey = voprf.deriveKey(input, input);
+  const key = fixture.key(secretKey);
+  const [item, other] = [0, 1].map(() => ({ input, ...fixture.blind(input) }));
+  const good = { publicKey: key.publicKey, pending: [item], ...key.blindEvaluate([item.blinded]) };
+  const batch = { pending: [item, other], ...key.blindEvaluate([item.blinded, other.blinded]) };
+  const finalized = (change) => {
+    const { publicKey, pending, evaluated, proof } = { ...good, ...change };
+    return hex(voprf.finalize(publicKey, pending, evaluated, proof)[0]);
+  };
+  const targets = [
+    open('secret key', secretKey, (x) => hex(voprf.evaluate(x, input))),
+    open('blinded element', item.blinded, (x) => hex(voprf.key(secretKey).blindEvaluate([x]).proof)),
+    open('blind', item.blind, (blind) => finalized({ pending: [{ ...item, blind }] })),
+    sealed('public key', key.publicKey, (publicKey) => finalized({ publicKey })),
+    sealed('evaluated element', good.evaluated[0], (x) => finalized({ evaluated: [x] })),
+    sealed('element of a batch', batch.evaluated[1], (x) =>
+      finalized({ ...batch, evaluated: [batch.evaluated[0], x] }),
+    ),
+    sealed('proof', good.proof, (proof) => finalized({ proof })),
+  ];
+  // Its callers make bytes of text.
+  return under(
+    'voprf p384',
+    targets.map((target) => ({ ...target, use: (x) => target.use(x.buffer ? x : Buffer.from(x)) })),
+  );
+}
+
 async function quotaTargets([name, v], engine) {
   const scheme = await ROWS.find((row) => row.name === name).factory({
     ...(name === 'cstt06' && { bits: 2048 }),
@@ -315,6 +347,7 @@ export async function targetsOn(engine, suites): Promise<Target[]> {
     ...['min-pk', 'min-sig'].map((variant) => blsTargets(variant, engine)),
     ...json('../frozen/bbs.json').map((sample) => bbsTargets(sample, engine)),
     ...CURVES.map((curve) => curveTargets(curve, engine)),
+    voprfTargets(engine),
     ...Object.entries(json('../frozen/quota.json')).map((sample) => quotaTargets(sample, engine)),
   ]);
   return lists.flat();

@@ -5,6 +5,7 @@ import { bls } from '../../src/entries/bls.js';
 import { hdmr18 } from '../../src/entries/hdmr18.js';
 import { loadP256 } from '../../src/math/curves/load-p256.js';
 import { loadArithmetic } from '../../src/math/rsa/load.js';
+import { loadVoprf } from '../../src/schemes/privacy-pass/voprf.js';
 
 const MESSAGE = '4.216 kW';
 /** Tables start at the ninth. */
@@ -39,6 +40,10 @@ verdicts.bls = [MESSAGE, 'another'].map((message) => scheme.verify(publicKey, si
 
 const p256 = await loadP256(options);
 record('p256', p256, p256.G1.encode(p256.G1.mul(p256.G1.base, p256.Fr.reduce(random(48)))));
+
+const voprf = await loadVoprf(options);
+const { blinded } = voprf.blind(random(98));
+record('p384', voprf, blinded, voprf.key(voprf.deriveKey(random(48), random(1))).blindEvaluate([blinded]).proof);
 
 const rsa = await loadArithmetic(options);
 record('rsa', rsa, rsa.modulus(random(256).map((byte) => byte | 0x81)).powers([[random(255), random(32)]]));

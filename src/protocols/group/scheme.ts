@@ -274,6 +274,8 @@ export interface Scheme<G extends Gpk, Key, Sig> {
   batch?(group: G, signatures: readonly Sig[]): boolean;
   /** The pseudonym in a signature that verified under a scope. */
   tag?(group: G, signature: Sig): Uint8Array;
+  /** What `tag` gives for this member's signatures in a scope. Without it, the protocol makes and verifies one. */
+  ownTag?(group: G, key: Key, scope: Uint8Array): Uint8Array;
   /** The second one, in a signature that verified under a link. */
   pseudonym?(group: G, signature: Sig): Uint8Array;
   /** The names of the attributes that this group certifies, in NFC. */

@@ -47,10 +47,13 @@ export function createSigner(protocol: GroupProtocol, memberKey: unknown): Signe
     },
     tag(scope) {
       const binding = protocol.binding(group, EMPTY, { scope });
+      const { ownTag, setting } = scheme;
+      const named = (tag: Uint8Array): string => toHex(setting.Hb('tag', tag));
+      if (ownTag) return protocol.transient(() => named(ownTag(group, key, binding.scope ?? invalid())));
       verify ??= scheme.verifier(group, undefined);
       return protocol.transient(() => {
         const signature = verify?.(join(complete(commit(binding.disclosed), binding)(binding)), binding) ?? invalid();
-        return toHex(scheme.setting.Hb('tag', scheme.tag?.(group, signature) ?? invalid()));
+        return named(scheme.tag?.(group, signature) ?? invalid());
       });
     },
   };

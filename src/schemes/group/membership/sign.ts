@@ -43,7 +43,7 @@ export const linkItem = ({ link }: Binding): Uint8Array => concat(Uint8Array.of(
 export function signatures(
   setting: Setting,
 ): Pick<Scheme<Group, Key, Signature>, 'signer' | 'verifier'> &
-  Required<Pick<Scheme<Group, Key, Signature>, 'tag' | 'pseudonym'>> {
+  Required<Pick<Scheme<Group, Key, Signature>, 'tag' | 'ownTag' | 'pseudonym'>> {
   const { Fr, G1, G2, GT, H1, Hs } = setting;
   const { e, sumVartime } = notation(setting);
   const P2 = G2.base;
@@ -171,6 +171,7 @@ export function signatures(
     },
 
     tag: (_group, { N }) => G1.encode(N[0]),
+    ownTag: ({ gid0 }, { y }, scope) => G1.encode(G1.mul(tagBase(gid0, scope), y)),
     pseudonym: (_group, { N }) => G1.encode(N[N.length - 1]),
   };
 }

@@ -60,6 +60,24 @@ describeServer('postgres', 'on a PostgreSQL server', () => {
   });
   testServerCrash(open, () => server);
 
+  test('calls that are made together share a statement, and each has its own outcome', async () => {
+    const pool = connect();
+    const [store, rival] = [postgresStore(pool), open()];
+    await Promise.all([store.add('together/0', ONE), rival.get('k')]);
+    let statements = 0;
+    pool.on('acquire', () => statements++);
+    const rows = [0, 1, 2, 1, 3].map((name, i) => [`together/${name}`, new Uint8Array(i - (i > 0)).fill(i)]);
+    expect(await Promise.all(rows.map((row) => store.add(...row)))).toEqual([false, true, true, false, true]);
+    const read = await Promise.all([...rows, ['absent']].map(([key]) => store.get(key)));
+    expect([read, statements]).toEqual([[ONE, ...[1, 2, 1, 4].map((i) => rows[i][1]), undefined], 2]);
+    expect(read[1]).not.toBe(read[3]);
+
+    // In opposite orders, these would each wait for a row of the other.
+    const keys = Array.from({ length: 600 }, (_, i) => `opposed/${i}`);
+    const racing = [...keys.map((key) => store.add(key, ONE)), ...keys.reverse().map((key) => rival.add(key, ONE))];
+    expect((await Promise.all(racing)).filter(Boolean)).toHaveLength(keys.length);
+  });
+
   test('expired rows are deleted by later writes', async () => {
     const pool = connect();
     await postgresStore(pool).add('brief', ONE, { ttlMs: 1 });

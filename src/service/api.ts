@@ -99,8 +99,8 @@ export interface ClientOptions extends Pick<PairingOptions, 'curve' | 'backend' 
   /** The same as in the handler. */
   policy?: Policy;
   /**
-   * The mean of the random pause that keeps messages apart from a join, a refresh and each other in a backlog. With 0,
-   * the server can tell by the time who sent one. Default: ten minutes.
+   * The mean of the random pause that keeps messages apart from a join, a refresh, catching up and each other in a
+   * backlog. With 0, the server can tell by the time who sent one. Default: ten minutes.
    */
   pauseMs?: number;
   /** Replaces the global `fetch`, for example to go through a relay. */

@@ -1,7 +1,8 @@
 // What client and handler send each other besides JSON (docs/service.md).
 import { type Bytes, utf8 } from '../core/bytes.js';
-import { blob, list, struct, u32 } from '../core/codec.js';
+import { blob, list, Reader, struct, u32 } from '../core/codec.js';
 import { fail } from '../core/errors.js';
+import type { Wire } from '../formats/wire.js';
 import type { G1Point } from '../math/curves/groups.js';
 import { prove, proves, type Relation } from '../proofs/schnorr.js';
 import type { Member } from '../protocols/group/protocol.js';
@@ -20,6 +21,10 @@ export const NO_RECORDS = 2 ** 32 - 1;
 
 /** The status of a ticket whose period has ended without it. */
 export const CLOSED = 410;
+
+/** The epoch that a signature names. */
+export const epochIn = (wire: Wire, signature: unknown): number =>
+  new Reader(wire.readMessage('signature', signature)).read(u32);
 
 /** A device shows that it knows the a_0 of its join, so a refresh needs no login. */
 export function deviceProofs(setting: Setting) {

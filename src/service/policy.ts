@@ -14,6 +14,16 @@ export const SKEW_MS = 300_000;
 const FIRST_MONDAY = 4 * DAY_MS;
 const LENGTHS = { day: DAY_MS, hour: HOUR_MS, week: 7 * DAY_MS, ever: Number.POSITIVE_INFINITY };
 
+export const hourAt = (time: number): number => Math.floor(time / HOUR_MS);
+
+const nowByAnyClock = (): number[] => [Date.now() - SKEW_MS, Date.now() + SKEW_MS];
+
+/** The hours whose messages are not yet among the spent tags, unless their epoch has ended. */
+export const unlistedHours = (): number[] => [...new Set(nowByAnyClock().map(hourAt))];
+
+/** When the spent tags will have every message that has arrived by now. The clocks of both sides may be off. */
+export const allListedAt = (): number => (hourAt(Date.now() + SKEW_MS) + 1) * HOUR_MS + 2 * SKEW_MS;
+
 export type Agreed = ReturnType<typeof policyOf>;
 
 export function policyOf(given: Policy | undefined) {
@@ -40,7 +50,7 @@ export function policyOf(given: Policy | undefined) {
     periodAt,
     scopeOf: (period: string): Uint8Array => utf8(`${topic}/${period}`),
     /** The periods in which a server accepts messages now. */
-    open: (): string[] => [...new Set([-SKEW_MS, SKEW_MS].map((skew) => periodAt(Date.now() + skew)))],
+    open: (): string[] => [...new Set(nowByAnyClock().map(periodAt))],
 
     /** When a period of this policy starts. NaN for any other text. */
     startOf(period: string): number {

@@ -22,7 +22,7 @@ export async function writeMounted(host, path, { before = '', options = '', afte
 export async function expectServiceAt(origin) {
   expect(JSON.parse(await run(process.execPath, ['src/members.js', `${origin}veilsig`]))).toEqual({
     posts: Array(3).fill(['quota', 'sent', 'sent']),
-    kept: [6, 6, 6],
+    listed: [0, 0, 0],
     retry: 200,
     bad: 'malformed',
     allowed: 'https://app.example',

@@ -3,7 +3,7 @@ import { memoryStore } from '../../src/entries/index.js';
 import { codeOf, errorOf } from '../support/basics.js';
 import { collect, contentsOf } from '../support/group.js';
 import { ATTRIBUTES } from '../support/membership.js';
-import { atNoon, createSite, DAY, isPost, losing, MINUTE, scheme } from './support.js';
+import { atNoon, createSite, DAY, isPost, losing, MINUTE, scheme, URL } from './support.js';
 
 afterEach(() => vi.useRealTimers());
 
@@ -175,6 +175,62 @@ test('a copied key cannot pass the limit, and its message moves to a free slot',
   expect((await site.tab(copy).post('c')).status).toBe('sent');
   expect(await codeOf(() => ada.post('d'))).toBe('quota');
   expect(await site.texts()).toEqual(['a', 'b', 'c']);
+});
+
+test('by default, a copy that meets a taken slot shows no second tag of its author', async () => {
+  const later = atNoon();
+  const policy = { limit: 8 };
+  const site = await createSite({ policy });
+  const ada = await site.member('ada', { policy });
+  const copy = site.tab(memoryStore(), { policy, pauseMs: undefined });
+  for (const [key, value] of await contentsOf(ada.store)) await copy.store.add(key, value);
+  for (let slot = 0; slot < policy.limit; slot++) await ada.post(`${slot}`);
+  site.routes();
+  for (const text of ['a', 'b']) expect(await copy.post(text)).toMatchObject({ reason: 'pause' });
+  const reasons = [];
+  for (let round = 0; round < 7; round++) {
+    later(20 * MINUTE);
+    reasons.push(...(await copy.sync()).map(({ reason }) => reason));
+  }
+  expect([reasons[0], reasons.includes('quota')]).toEqual(['pause', true]);
+  expect(new Set(site.seen.filter(isPost).map(({ body }) => body.ticket)).size).toBe(1);
+});
+
+test('the spent tags change only with the hour and the epoch, alike on every server', async () => {
+  const later = atNoon();
+  const site = await createSite();
+  const [ada] = [await site.member('ada'), await site.member('bob')];
+  const ask = async () => (await (await site.fetch(`${URL}/spent-tags`)).json())['2027-01-05'];
+  async function listed() {
+    const running = await ask();
+    site.start();
+    expect(await ask()).toEqual(running);
+    return running;
+  }
+  const tagOf = async (text) => (await ada.post(text)).id.split('.')[1];
+  const first = await tagOf('a');
+  later(64 * MINUTE);
+  const second = await tagOf('b');
+  expect(await listed()).toEqual([]);
+  later(2 * MINUTE);
+  expect(await listed()).toEqual([first]);
+  await site.group.issuer.revoke({ names: ['bob'] });
+  await tagOf('c');
+  expect(await listed()).toEqual([first, second].sort());
+  later(70 * MINUTE);
+  expect(await collect(site.group.store.list('hours/'))).toEqual([]);
+});
+
+test('a message does not follow a request that shows an old revision, and revocations cannot hold it for good', async () => {
+  const later = atNoon();
+  const site = await createSite();
+  const ada = site.tab((await site.member('ada')).store, { pauseMs: undefined });
+  const revoke = (byte) => site.group.issuer.revoke({ names: [], checkpoint: new Uint8Array(32).fill(byte) });
+  await revoke(1);
+  expect([await ada.post('a'), site.routes().at(-1)]).toMatchObject([{ reason: 'pause' }, 'updates']);
+  later(16 * MINUTE);
+  await revoke(2);
+  expect(await ada.sync()).toMatchObject([{ status: 'sent' }]);
 });
 
 test('by default, random pauses lie between a message, a join or refresh, and the next message of a backlog', async () => {

@@ -182,7 +182,7 @@ test("keepDays deletes a period's messages at one time, which dates none, and a 
   await ada.post('a');
   later(7 * MINUTE);
   await ada.post('b');
-  expect([...ends]).toEqual([Date.parse('2027-01-08')]);
+  expect([...ends]).toEqual(['2027-01-05T13:10Z', '2027-01-08'].map(Date.parse)); // the first is the hour's secret
   later(2.5 * DAY);
   expect([await site.texts(), (await site.post('messages', site.seen.at(-1).body)).status]).toEqual([[], 400]);
 });

@@ -84,6 +84,8 @@ export class Keyring {
     const { protocol, setting, remote, pauses } = this.device;
     const groupKey = await this.#fetch(held);
     if (!groupKey) return held;
+    // The request has shown the revision that this key had, which may be that of one member's join.
+    await pauses.beginSeldom();
     const update = async (...given: [unknown, unknown?]): Promise<Held> =>
       this.keep({ ...held, key: toText(await updateKey(protocol, held.key, given[0], [given[1]])) });
     try {

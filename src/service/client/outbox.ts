@@ -182,7 +182,7 @@ export class Outbox {
         if (error instanceof Closed && attempt.period === policy.periodAt(Date.now())) {
           fail('invalid-argument', `${error.message}: check the device's clock and the client's policy`);
         }
-        if (code === 'slot-taken') await slots.learn(signer);
+        if (code === 'slot-taken') await slots.lose(signer, attempt);
         else if (code === 'stale-signature') signer = await currentSigner();
         else if (!(error instanceof Closed)) throw error;
         number++;

@@ -21,6 +21,13 @@ export class Pauses {
     if (ms > 0) await this.notes.add(`pause/${randomName()}`, { until: Date.now() + ms }, ms);
   }
 
+  /** As `begin`, but not again before messages have had time to go, however often it is called. */
+  async beginSeldom(): Promise<void> {
+    if (this.meanMs === 0 || (await this.notes.get('paused'))) return;
+    await this.begin();
+    await this.notes.add('paused', {}, 3 * this.meanMs);
+  }
+
   /** How much longer messages are held. */
   async leftMs(): Promise<number> {
     const pauses = await this.notes.list<{ until: number }>('pause/');

@@ -8,8 +8,10 @@ import { scopeOfSlot } from '../../protocols/quota/rule.js';
 import { ownerOf, spendAs } from '../../protocols/quota/spend.js';
 import { readTicket, ticketOf } from '../../protocols/quota/ticket.js';
 import type { Post } from '../api.js';
-import type { Agreed } from '../policy.js';
+import { type Agreed, allListedAt } from '../policy.js';
 import type { Device, Held } from './keyring.js';
+import { about } from './notes.js';
+import { Postponed } from './pauses.js';
 
 /** A ticket, with the period that it is for. */
 export interface Attempt {
@@ -33,7 +35,7 @@ export class Slots {
   }
 
   /** Notes which of this member's slots the server has as spent. It asks for all tags, and so shows none. */
-  async learn(signer: Signer<AnyContext>): Promise<void> {
+  async #learn(signer: Signer<AnyContext>): Promise<void> {
     const { device, policy } = this;
     const lists = await device.remote.json<Record<string, unknown>>('spent-tags');
     if (!Object.values(lists).some(Array.isArray))
@@ -41,10 +43,41 @@ export class Slots {
     for (const period of policy.open()) {
       const spent = new Set(Array.isArray(lists[period]) ? lists[period] : []);
       for (let slot = 0; slot < policy.limit && spent.size > 0; slot++) {
-        const tag = ownerOf(signer, 'spend').tag(scopeOfSlot(policy.scopeOf(period), slot));
-        if (spent.has(tag)) await device.notes.add(`spent/${policy.topic}/${period}/${tag}`, {}, this.#ttlMs);
+        const tag = this.#tagOf(signer, period, slot);
+        if (spent.has(tag)) await this.#noteSpent(period, tag);
       }
     }
+  }
+
+  /** Says whether that is news. */
+  #noteSpent(period: string, tag: string): Promise<boolean> {
+    return this.device.notes.add(`spent/${this.policy.topic}/${period}/${tag}`, {}, this.#ttlMs);
+  }
+
+  /**
+   * Takes in that a copy of this key has spent the attempt's slot. If the list is too old to show that, it may lack other
+   * slots too, and each clash shows the server two messages of one author. So no slot is taken before the next list.
+   */
+  async lose(signer: Signer<AnyContext>, attempt: Attempt): Promise<void> {
+    const { notes, pauses } = this.device;
+    const { period } = attempt;
+    await this.#learn(signer);
+    const isUnlisted = await this.#noteSpent(period, this.#tagOf(signer, period, this.#slotOf(attempt)));
+    if (!isUnlisted || pauses.meanMs === 0) return;
+    const until = allListedAt() + about(pauses.meanMs);
+    await notes.add(`behind/${this.policy.topic}/${period}`, { until }, this.#ttlMs);
+  }
+
+  async #expectInformed(signer: Signer<AnyContext>, period: string): Promise<void> {
+    const { notes, pauses } = this.device;
+    const place = `behind/${this.policy.topic}/${period}`;
+    const behind = await notes.get<{ until: number }>(place);
+    if (!behind) return;
+    // A time further ahead was drawn under a clock that has been put back since.
+    if (behind.until > Date.now() && behind.until < allListedAt() + 2 * pauses.meanMs)
+      throw new Postponed(behind.until - Date.now());
+    await this.#learn(signer);
+    await notes.remove(place, behind);
   }
 
   /**
@@ -56,7 +89,7 @@ export class Slots {
     const place = `learnt/${this.policy.topic}/${join}`;
     if (!returning || (await notes.get(place))) return;
     await pauses.begin();
-    await this.learn(signer);
+    await this.#learn(signer);
     await notes.add(place, {});
   }
 
@@ -75,6 +108,7 @@ export class Slots {
     const { topic, limit, periodAt, scopeOf } = this.policy;
     const period = periodAt(Date.now());
     const scope = scopeOf(period);
+    await this.#expectInformed(signer, period);
     const spentTags = (await notes.list(`spent/${topic}/${period}/`)).map(([key]) => key.slice(-64));
 
     let othersAside = 0;
@@ -83,7 +117,7 @@ export class Slots {
         ? await notes.settle(`heir/${place}`, { name }, this.#ttlMs)
         : await notes.get<{ name: string }>(`heir/${place}`);
       if ((heir && heir.name !== name) || aside.slot >= limit) continue;
-      if (spentTags.includes(ownerOf(signer, 'spend').tag(scopeOfSlot(scope, aside.slot)))) continue;
+      if (spentTags.includes(this.#tagOf(signer, period, aside.slot))) continue;
       if (heir) return this.#sign(signer, post, period, aside.slot);
       othersAside++;
     }
@@ -104,6 +138,10 @@ export class Slots {
   /** The same slot under a newer key. It has the same tag, so the server still knows a retry. */
   signAgain(signer: Signer<AnyContext>, post: Post, attempt: Attempt): Attempt {
     return this.#sign(signer, post, attempt.period, this.#slotOf(attempt));
+  }
+
+  #tagOf(signer: Signer<AnyContext>, period: string, slot: number): string {
+    return ownerOf(signer, 'spend').tag(scopeOfSlot(this.policy.scopeOf(period), slot));
   }
 
   #slotOf({ period, ticket }: Attempt): number {

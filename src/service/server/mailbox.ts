@@ -3,25 +3,32 @@
 import { toHex, utf8 } from '../../core/bytes.js';
 import { fail, outcomeOf } from '../../core/errors.js';
 import { Pacer } from '../../core/task.js';
+import { HEADER_SIZE } from '../../formats/header.js';
 import type { Wire } from '../../formats/wire.js';
 import { sha256 } from '../../hash/sha256.js';
 import { type Store, storeOf } from '../../stores/store.js';
 import { addWatched, takenYetEmpty } from '../../stores/witness.js';
 import type { Posted } from '../api.js';
+import { epochIn } from '../exchange.js';
 import type { Agreed } from '../policy.js';
+import { STAMP_SIZE, Stamps } from './stamps.js';
 
 const IF_LOST = 'Members could post beyond their limit: put its newest data back, or restart the service';
 
 type Kept = Omit<Posted, 'id' | 'period'>;
 
-const prefixOf = (gpk: Uint8Array): string => `service/${toHex(sha256(gpk).subarray(0, 16))}/`;
+export const prefixOf = (gpk: Uint8Array): string => `service/${toHex(sha256(gpk).subarray(0, 16))}/`;
 
 function postedIn(wire: Wire, key: string, value: Uint8Array): Posted | undefined {
   const outcome = outcomeOf(() => ({ fields: wire.readMessage('record', value) }));
   if (!outcome.ok) fail('unavailable', `the store's record ${key} is damaged: ${outcome.error.message}`);
   if (outcome.fields.length === 0) return undefined;
   const [period, tag] = key.split('/').slice(-2);
-  return { id: `${period}.${tag}`, period, ...JSON.parse(new TextDecoder().decode(outcome.fields)) };
+  return {
+    id: `${period}.${tag}`,
+    period,
+    ...JSON.parse(new TextDecoder().decode(outcome.fields.subarray(STAMP_SIZE))),
+  };
 }
 
 /** A group's messages in all topics, as a checkpoint must have them, or `only` some. */
@@ -41,6 +48,7 @@ export async function* allMessages(
 export class Mailbox {
   readonly #store: Store;
   readonly #prefix: string;
+  readonly #stamps: Stamps;
   readonly #delivering = new Map<string, Promise<void>>();
 
   constructor(
@@ -52,6 +60,7 @@ export class Mailbox {
   ) {
     this.#store = storeOf(given);
     this.#prefix = `${prefixOf(gpk)}${policy.topic}/`;
+    this.#stamps = new Stamps(this.#store, this.#prefix);
   }
 
   /** A period's records all end together. A store keeps the time of each one's end, which would otherwise date it. */
@@ -67,7 +76,8 @@ export class Mailbox {
     kept: Kept | undefined,
   ): Promise<{ isNew: boolean; held: Posted | undefined }> {
     const key = `${this.#prefix}${period}/${tag}`;
-    const value = this.wire.write('record', utf8(kept ? JSON.stringify(kept) : ''));
+    const stamp = kept && (await this.#stamps.stamp(epochIn(this.wire, kept.signature), tag));
+    const value = this.wire.write('record', ...(stamp ? [stamp, utf8(JSON.stringify(kept))] : []));
     const record = { topic: this.#prefix + period, key, value, ttlMs: this.#ttlOf(period), hasContent: true };
     if (await addWatched(this.given, record, IF_LOST))
       return { isNew: true, held: kept && { id: `${period}.${tag}`, period, ...kept } };
@@ -92,10 +102,13 @@ export class Mailbox {
     }
   }
 
-  /** Sorted, so that they do not show the order of arrival. */
-  async tags(period: string): Promise<string[]> {
-    const tags: string[] = [];
-    for await (const [key] of this.#store.list(`${this.#prefix}${period}/`, 1)) tags.push(key.slice(-64));
+  /** All but those of the current hour in this epoch. Sorted, so that they do not show the order of arrival. */
+  async tags(period: string, epoch: number): Promise<string[]> {
+    const [tags, isNew, end] = [[] as string[], await this.#stamps.areNew(epoch), HEADER_SIZE + STAMP_SIZE];
+    for await (const [key, head] of this.#store.list(`${this.#prefix}${period}/`, end)) {
+      const tag = key.slice(-64);
+      if (!isNew(tag, head.subarray(HEADER_SIZE, end))) tags.push(tag);
+    }
     return tags.sort();
   }
 

@@ -6,7 +6,7 @@ import { writeGroupKey } from '../../protocols/group/formats.js';
 import { readTicket } from '../../protocols/quota/ticket.js';
 import type { HandlerOptions, Post } from '../api.js';
 import { CLOSED, NO_RECORDS, Updates } from '../exchange.js';
-import { type Agreed, DAY_MS, postOf, SKEW_MS } from '../policy.js';
+import { type Agreed, DAY_MS, postOf, SKEW_MS, unlistedHours } from '../policy.js';
 import { type Answer, jsonOf, ours, refusal, textIn } from './http.js';
 import type { Mailbox } from './mailbox.js';
 import type { Site } from './site.js';
@@ -65,9 +65,17 @@ export function postingRoutes(
     }
   }
 
+  // The list changes only with the hour and the epoch. A name is revoked before it gets a new device, which therefore
+  // finds all that the earlier ones have spent.
+  let listed: { state: string; body: string } | undefined;
   const spentTags = sharingNext(async () => {
-    const entries = policy.open().map(async (period) => [period, await mailbox.tags(period)]);
-    return JSON.stringify(Object.fromEntries(await Promise.all(entries)));
+    const [{ epoch }, periods] = [(await site.since(NO_RECORDS)).current.view, policy.open()];
+    const state = [epoch, ...unlistedHours(), ...periods].join();
+    if (listed?.state !== state) {
+      const entries = periods.map(async (period) => [period, await mailbox.tags(period, epoch)]);
+      listed = { state, body: JSON.stringify(Object.fromEntries(await Promise.all(entries))) };
+    }
+    return listed.body;
   });
 
   return {

@@ -24,7 +24,7 @@ const lists = await Promise.all([1, 2, 3].map(async () => (await (await fetch(`$
 console.log(
   JSON.stringify({
     posts,
-    kept: lists.map((tags) => tags.length),
+    listed: lists.map((tags) => tags.length),
     retry: (await ask(lastPost)).status,
     bad: (await (await ask({ ...lastPost, body: '{' })).json()).code,
     allowed: preflight.headers.get('access-control-allow-origin'),

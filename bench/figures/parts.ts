@@ -11,6 +11,7 @@ export interface Step {
 export const PAIRING_SCHEMES = ['hdmr18', 'xsgs', 'ecdaa', 'bbs04', 'hlccn', 'ps16', 'bs04'];
 export const RSA_SCHEMES = ['acjt', 'cstt06', 'imsty06', 'cg04'];
 export const STORES = { SQLite: 'sqlite', PostgreSQL: 'postgres', Redis: 'redis' };
+export const LIVES = { SQLite: 'sqlite-life', PostgreSQL: 'postgres-life' };
 export const BLIND_SCHEMES = {
   tessaroZhu: 'p256',
   blindRsa: 'rsa-2048',
@@ -188,6 +189,21 @@ export function partsAt(effort: number, base = ''): Record<string, Step[]> {
               [1, /^ +(?<key>rate): (?<perSecond>\d+)\/s on (?<cores>\d+) cores, .* ratio (?<ratio>[\d.]+)/],
               [1, /^ +(?<key>processor): (?<ms>[\d.]+) ms/],
               [1, /^ +(?<key>size): (?<member>\d+) bytes a member, (?<message>\d+) a message/],
+            ],
+          },
+        ],
+      ]),
+    ),
+    ...Object.fromEntries(
+      Object.values(LIVES).map((part): [string, Step[]] => [
+        part,
+        [
+          {
+            script: 'bench:service',
+            args: ['life', '--store', part.replace('-life', ''), '--members', scaled(5000, 40)],
+            lines: [
+              [1, /^ +(?<count>\d+) (?<key>reports) of (?<members>\d+) members are kept once .* (?<cheats>\d+) cheats/],
+              [1, /^ +(?<count>\d+) members joined (?<key>again)/],
             ],
           },
         ],

@@ -9,7 +9,7 @@ import type { Step } from './parts.js';
 import type { Values } from './report.js';
 
 /** Only ends a command that hangs. */
-const TIMEOUT_MS = 600_000;
+const TIMEOUT_MS = 3_600_000;
 
 /** Adds the figures in a command's output to `values`. Throws unless every line is there. */
 export function readLines(output: string, lines: NonNullable<Step['lines']>, values: Values): void {

@@ -19,7 +19,7 @@ import {
 } from './cells.js';
 import { MANY_KEYS } from './many-keys.js';
 import { MEMBERSHIP } from './membership.js';
-import { BLIND_SCHEMES, PAIRING_SCHEMES, RSA_SCHEMES, STORES } from './parts.js';
+import { BLIND_SCHEMES, LIVES, PAIRING_SCHEMES, RSA_SCHEMES, STORES } from './parts.js';
 import type { Reader } from './reader.js';
 import { SUMS } from './sums.js';
 import { VOPRF } from './voprf.js';
@@ -291,6 +291,24 @@ const inBothGroups = (line: string, show: (figure: number) => string): Cell[] =>
   ['small', 'large'].map((group) => value('crowd', line, group, show));
 
 const SIZING: Record<string, Table> = {
+  life: {
+    awaits: 'postgres-life',
+    rows: [
+      [
+        'Store',
+        'Members',
+        'Reports acknowledged and kept once',
+        'Joined again after the restore',
+        'Cheats held to the limit',
+      ],
+      ...rowsOf(LIVES, (part) => [
+        value(part, 'reports', 'members', whole),
+        value(part, 'reports', 'count', whole),
+        value(part, 'again', 'count', whole),
+        value(part, 'reports', 'cheats', whole),
+      ]),
+    ],
+  },
   rate: {
     awaits: 'redis',
     rows: [

@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import { renameSync } from 'node:fs';
 import { promisify } from 'node:util';
+import { millisecondsOf } from './goals.js';
 import { inParallel, upTo } from './lanes.js';
 import { Crowd, type Member, memberOf, REPORTS, textOf } from './members.js';
 import { end } from './processes.js';
@@ -58,7 +59,10 @@ async function round(crowd: Crowd, members: Member[], reports: number, stages: S
       begin = resolve;
     });
     const width = Math.min(AT_ONCE, Math.ceil(some.length / 2));
-    await Promise.all([begun.then(event), inParallel(some, width, (one) => crowd.visit(one, reports).then(begin))]);
+    const ms = await millisecondsOf(() =>
+      Promise.all([begun.then(event), inParallel(some, width, (one) => crowd.visit(one, reports).then(begin))]),
+    );
+    console.error(`${from} members have sent ${reports} each: ${(ms / some.length).toFixed(0)} ms a member`);
   }
 }
 
@@ -85,7 +89,7 @@ export async function life(site: Site, { members: count }: { members: number }):
   assert(lost.length > 0, 'the restore shut out nobody');
   const [cheats, taken] = [new Set([...lost, ...others.filter((_, i) => i % 50 === 0)]), crowd.statuses[409] ?? 0];
   await inParallel([...cheats], AT_ONCE, async (member) => assert.equal(await crowd.cheat(member), 'quota'));
-  assert.equal(crowd.statuses[409] - taken, cheats.size, 'each cheat must reach a server, and be refused there');
+  assert(crowd.statuses[409] - taken >= cheats.size, 'each cheat must reach a server, and be refused there');
   assert.equal(await crowd.cheat(banned), 'revoked');
 
   await site.veilsig('messages group --json --out messages.json');

@@ -15,8 +15,8 @@ export interface Terms {
 const written = new WeakSet<Option>();
 
 /** Adds an option for a file that the command writes. */
-export function writes(command: Command, flags: string, description: string): Command {
-  const option = command.createOption(flags, description);
+export function writes(command: Command, flags: string, description: string, implied: object = {}): Command {
+  const option = command.createOption(flags, description).implies(implied);
   written.add(option);
   return command.addOption(option);
 }
@@ -36,8 +36,8 @@ async function checkFiles(command: Command): Promise<void> {
   for (const [i, path] of outputs.entries()) await expectReplaceable(path, [...inputs, ...outputs.slice(0, i)]);
 }
 
-/** Adds a command with `--json`. Its `usage` is its name and arguments, and its examples leave out `veilsig`. */
-export const define = (parent: Command, usage: string, description: string, ...examples: string[]): Command =>
+/** Adds a command with `--json` and no `--out`. Its `usage` is its name and arguments, and its examples leave out `veilsig`. */
+export const defineBare = (parent: Command, usage: string, description: string, ...examples: string[]): Command =>
   parent
     .command(usage)
     .description(description)
@@ -45,9 +45,13 @@ export const define = (parent: Command, usage: string, description: string, ...e
     .addHelpText('after', `\nExample:\n${examples.map((example) => `  veilsig ${example}`).join('\n')}`)
     .hook('preAction', checkFiles);
 
-/** Adds a command that prints something, and so has `--out`. */
-export const definePrinting = (...definition: Parameters<typeof define>): Command =>
-  writes(define(...definition), '--out <FILE>', 'write to this file in place of standard output');
+/** Adds a command that prints its result as text or as JSON. */
+export const definePrinting = (...definition: Parameters<typeof defineBare>): Command =>
+  writes(defineBare(...definition), '--out <FILE>', 'write to this file in place of standard output');
+
+/** Adds a command that prints its result only as JSON. */
+export const define = (...definition: Parameters<typeof defineBare>): Command =>
+  writes(defineBare(...definition), '--out <FILE>', 'write the result to this file, as JSON', { json: true });
 
 /** Adds the options for what a signature is bound to. */
 export const withTerms = (command: Command): Command =>

@@ -1,7 +1,7 @@
 // A command's result: text or JSON, on standard output or in the file of `--out`.
 import { once } from 'node:events';
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { stringify } from 'csv-stringify/sync';
 import { attempt, fail } from '../core/errors.js';
 import { decodeHeader } from '../formats/header.js';
@@ -79,8 +79,11 @@ export async function expectReplaceable(path: string, others: string[]): Promise
   await expectWritable(path);
   const refuse = (reason: string): never => fail('invalid-argument', `${path} ${reason}: choose another file to write`);
   const existing = statSync(path, { throwIfNoEntry: false });
-  if (others.some((other) => resolve(other) === resolve(path))) refuse('is also another argument');
+  const isGiven = (one: string): boolean => others.some((other) => resolve(other) === resolve(one));
+  const isKept = KEPT_FILES.includes(basename(path));
+  if (isGiven(path)) refuse('is also another argument');
+  if (isKept && isGiven(dirname(path))) refuse("is one of the group's own files");
   if (!existing) return;
   if (!existing.isFile()) refuse('is not a plain file');
-  if (KEPT_FILES.includes(basename(path)) || isIrreplaceable(path)) refuse("holds a key or a group's books");
+  if (isKept || isIrreplaceable(path)) refuse("holds a key or a group's books");
 }

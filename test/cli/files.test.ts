@@ -70,13 +70,19 @@ describe('invite --from', () => {
     expect([readFileSync('g/books.db').equals(books), existsSync('out.csv')]).toEqual([true, false]);
   });
 
-  test.each([
-    ['lines', '\n'],
-    ['characters', ','],
-  ])('refuses too many %s', async (what, char) => {
-    write('staff.csv', `name\nada${char.repeat(2 ** 20 + 1)}`);
-    expect(await error('invite g --from staff.csv')).toContain(`over 1048576 ${what}`);
+  test('refuses too long a line', async () => {
+    write('staff.csv', `name\nada${','.repeat(2 ** 20 + 1)}`);
+    expect(await error('invite g --from staff.csv')).toContain('over 1048576 characters');
   });
+
+  test.each(['utf8', 'latin1'])(
+    'reads %s whose only accent lies across two chunks, far into the file',
+    async (encoding) => {
+      const start = 'note,name\n'.padEnd(2 ** 17 - ',ada\r\n,Zo'.length - 1, 'x');
+      write('staff.csv', Buffer.from(`${start},ada\r\n,Zoë`, encoding));
+      expect(await invited()).toEqual(['ada', 'Zoë']);
+    },
+  );
 
   test('takes the names from another column', async () => {
     write('staff.csv', 'Name,E-Mail\nAda,ada@example.org');
@@ -211,12 +217,19 @@ test('a name with an invisible slip is refused', async () => {
   for (const name of ['ada ', 'ada\r', 'a\u200bda', '']) expect(await error('invite g', name)).toMatch(/name/);
 });
 
-test("each command's help has an example of it", async () => {
+test('--out takes the JSON of a command that prints nothing else, but not in place of a file of the group', async () => {
+  await ok('invite g ada');
+  expect([await ok('revoke g ada --out result'), read('result')]).toEqual(['', '{"revision":0}\n']);
+  mkdirSync('new');
+  expect((await veilsig('init new --scheme xsgs --out new/issuer.key')).stderr).toContain("the group's own");
+});
+
+test("each command's help has --out, and an example of it", async () => {
   const paths = (command) =>
     command.commands.length > 0
       ? command.commands.flatMap(paths).map((path) => `${command.name()} ${path}`)
       : [command.name()];
   for (const path of paths(createProgram())) {
-    expect(await ok(`${path.slice('veilsig'.length)} --help`)).toContain(`Example:\n  ${path} `);
+    expect(await ok(`${path.slice('veilsig'.length)} --help`)).toMatch(RegExp(`--out <.*Example:\n  ${path} `, 's'));
   }
 });

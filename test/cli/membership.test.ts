@@ -231,7 +231,7 @@ test('restore takes back a rotation and the revocations around it, and shuts out
   await member('late');
   copyFileSync('saved.db', 'g/books.db');
   expect(await error('revoke g ada')).toContain('run veilsig restore');
-  expect(await json('restore g')).toEqual({ revision: 4, shutOut: true });
+  expect(await json('restore g')).toEqual({ revision: 4, shutOut: true, putBack: 0 });
   expect(await statuses()).toEqual({ ada: 'active', bob: 'banned', cy: 'revoked' });
   await refresh('ada');
   expect([await canSign('ada'), await canSign('late')]).toEqual([true, false]);
@@ -251,7 +251,7 @@ test('restore bans again a name that the backup never knew', async () => {
   await ok('invite g mal --attribute dept=sales');
   await ok('revoke g mal --ban');
   copyFileSync('saved.db', 'g/books.db');
-  expect(await json('restore g --nobody-joined')).toEqual({ revision: 0, shutOut: false });
+  expect(await json('restore g --nobody-joined')).toEqual({ revision: 0, shutOut: false, putBack: 0 });
   expect(await error('invite g mal --attribute dept=sales')).toContain('banned');
 });
 

@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, readFileSync, rmSync } from 'node:fs';
+import { copyFileSync, existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import {
   canSign,
@@ -50,7 +50,7 @@ test.each(['xsgs', 'hdmr18'])(
     write('names', 'ada');
     expect(await error('restore g --revoked names')).toContain('no lost revision shuts out "ada"');
     expect(await error('revoke g cy')).toContain('run veilsig restore g');
-    expect((await veilsig('restore g')).stderr).toMatch(/at revision 1.*cannot shut them out/s);
+    expect((await veilsig('restore g')).stderr).toMatch(/at revision 1/);
     expect([read('g/group.key'), await statuses()]).toEqual([
       published,
       { ada: 'active', bob: 'banned', cy: 'active' },
@@ -67,11 +67,38 @@ test('books that lost only a member are noticed too, and restore shuts that memb
   await enrol('late');
   goBack();
   expect(await error('invite g dee')).toContain('run veilsig restore g');
-  expect(await json('restore g')).toEqual({ revision: 1, shutOut: true });
+  expect(await json('restore g')).toEqual({ revision: 1, shutOut: true, putBack: 0 });
   await ok('refresh g ada --out r');
   await ok('update ada.key g/group.key --refresh r');
   expect([await canSign('ada'), await canSign('late')]).toEqual([true, false]);
   await error('refresh g late');
+});
+
+test('a lost member is put back in the seat that they had, and without the log restore refuses', async () => {
+  await ok('init g --scheme xsgs --suite bn254');
+  await enrol('ada');
+  await ok('backup g saved.db');
+  await ok('invite g late');
+  await ok('revoke g late');
+  await enrol('late');
+  // As after a crash between the books and the log.
+  write('g/joins.log', read('g/joins.log').replace(/.*\n.*\n$/, ''));
+  await ok('issue g req');
+  goBack();
+  renameSync('g/joins.log', 'joins.log');
+  expect(await error('restore g')).toMatch(/joins.log is missing.*--nobody-joined/);
+  expect(await error('invite g dee')).toContain('run veilsig restore g');
+  renameSync('joins.log', 'g/joins.log');
+  expect(await json('restore g')).toMatchObject({ putBack: 1 });
+  expect([await canSign('late'), isPrivate('g/joins.log')]).toEqual([true, true]);
+
+  // A log that is made again has the earlier members too.
+  rmSync('g/joins.log');
+  await ok('invite g dee');
+  goBack();
+  await ok('restore g');
+  await ok('revoke g late');
+  expect(await canSign('late')).toBe(false);
 });
 
 test('an invitation that was cancelled after the backup stays cancelled, and a returned member stays', async () => {
@@ -97,7 +124,7 @@ test('the journal says whom a lost refresh revoked', async () => {
   await ok('revoke g bob late');
   await ok('revoke g cy');
   goBack();
-  expect(await json('restore g --nobody-joined')).toEqual({ revision: 2, shutOut: false });
+  expect(await json('restore g --nobody-joined')).toEqual({ revision: 2, shutOut: false, putBack: 0 });
   expect(await statuses()).toEqual({ ada: 'active', bob: 'revoked', cy: 'revoked' });
 });
 

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { copyFileSync, readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { CATALOGUE, GROUP_SCHEMES } from '../../src/catalogue.js';
 import {
@@ -34,8 +34,14 @@ test.each(GROUP_SCHEMES.filter((name) => name !== 'membership'))(
       expect(readdirSync('g').filter((file) => file !== 'group.key')).toEqual(secrets);
       expect(secrets.filter((file) => !isPrivate(`g/${file}`))).toEqual([]);
     }
+    if (revokes[0] !== 'refresh') await ok('backup g saved.db');
     await enrol('ada');
     await enrol('bob');
+    // What follows is done with members whom the books had lost, where a restore does not shut those out.
+    if (revokes[0] !== 'refresh') {
+      copyFileSync('saved.db', 'g/books.db');
+      expect(await json('restore g')).toEqual({ revision: 0, shutOut: false, putBack: 2 });
+    }
     expect(['ada.key', 'ada.inv', 'req', 'res'].filter((file) => !isPrivate(file))).toEqual([]);
     const { identity } = await json('inspect ada.key');
 

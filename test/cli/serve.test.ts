@@ -21,9 +21,9 @@ inScratchFolders();
 
 const init = (more = '--opener nobody') => ok(`init g --suite bn254 ${more}`);
 
-async function serve(more = '', dir = 'g') {
+async function serve(more = '', dir = 'g', policy = '--limit 2 --per ever') {
   const main = join(builtProject(), 'node_modules/veilsig/dist/cli/main.js');
-  const line = `serve ${dir} --limit 2 --per ever --workers 1 --port 0 --json ${more}`;
+  const line = `serve ${dir} ${policy} --workers 1 --port 0 --json ${more}`;
   const child = spawn(process.execPath, [main, ...line.split(' ').filter(Boolean)]);
   onTestFinished(() => end(child, 'SIGKILL'));
   let log = '';
@@ -57,7 +57,7 @@ test('servers follow a ban and a rotation, one of them with no issuer key, and a
   await init();
   const first = await serve();
   renameSync('g/issuer.key', 'issuer.key');
-  const posting = await serve('--posting-only');
+  const posting = await serve('--posting-only', 'g', ''); // it takes the policy that the first has saved
   renameSync('issuer.key', 'g/issuer.key');
   const at = { url: first.url };
   const [ada, bob] = [await member('ada', at), await member('bob', at)];
@@ -125,7 +125,7 @@ test('a server stops when a file is moved from under it, and a backup brings los
 
   expect(await error('restore g other.db')).toContain('other.db');
   expect(existsSync('g/messages.db')).toBe(false);
-  expect(await json('restore g saved.db')).toEqual({ revision: 1, shutOut: false });
+  expect(await json('restore g saved.db')).toEqual({ revision: 1, shutOut: false, putBack: 0 });
   expect([await kept(), isPrivate('g/messages.db')]).toEqual([['saved'], true]);
   for (const file of ['g/books.db', 'g/messages.db']) rmSync(file);
   await ok('restore g saved.db');

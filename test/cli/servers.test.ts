@@ -1,7 +1,10 @@
+import { execSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { delimiter, dirname } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { locate } from '../../bench/service/servers.js';
 import { describeServer, startServer } from '../support/servers.js';
-import { canSign, enrol, error, inScratchFolders, ok, read } from './support.js';
+import { canSign, enrol, error, inScratchFolders, json, ok, read } from './support.js';
 
 inScratchFolders();
 
@@ -23,8 +26,18 @@ for (const kind of ['redis', 'postgres'] as const) {
       expect(await ok('open g fresh.sig m.txt')).toMatch(/^bob\n/);
       await ok('revoke g bob');
       expect(await canSign('bob')).toBe(false);
-      expect(await error('backup g saved.db')).toContain('on a server');
-      await ok('restore g');
+
+      // The commands that the refusals name work as they are printed.
+      const follow = async (line) =>
+        execSync(/(pg_\w+|redis-cli) .*?saved/.exec(await error(line))[0], { env, stdio: 'pipe' });
+      const env = { ...process.env, PATH: `${dirname(locate('pg_dump') ?? '.')}${delimiter}${process.env.PATH}` };
+      await follow('backup g saved');
+      if (kind === 'redis') expect(read('saved')).toMatch(/^REDIS/);
+      else {
+        await enrol('late');
+        await follow('restore g saved');
+      }
+      expect(await json('restore g')).toMatchObject({ putBack: kind === 'redis' ? 0 : 1 });
 
       await server.crash();
       expect(await error('invite g ada')).toMatch(/refused/i);

@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { access, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { CATALOGUE, type GroupSchemeName } from '../../catalogue.js';
 import { fail } from '../../core/errors.js';
 import { decodeHeader } from '../../formats/header.js';
 import { define } from '../define.js';
@@ -10,14 +9,16 @@ import { hasCode, within } from '../errors.js';
 import { readValue, readValues } from '../files/read.js';
 import { expectNew, fillFile } from '../files/write.js';
 import { type AnyIssuer, expectGroup, type GroupFolder, revisionOf, withGroup } from '../group/folder.js';
+import { needsJoinLog, putBackJoins, refreshes } from '../group/joins.js';
 import { bannedIn, type Entry, entriesOf, record } from '../group/journal.js';
 import { FILES } from '../group/layout.js';
+import { serverBackup, serverRestore } from '../group/server-tools.js';
 import { backUpMessages, copyBooks, restoreMessages } from '../group/snapshots.js';
 import { openSqlite, sqliteParts } from '../group/sqlite.js';
-import { openStore, usesServer } from '../group/stores.js';
+import { openStore, serverOf, usesServer } from '../group/stores.js';
 import { factsOf, isMembership } from '../membership.js';
 import { type Output, print } from '../output.js';
-import { note } from '../terminal.js';
+import { counted, note } from '../terminal.js';
 import { readNames } from './revoke.js';
 import { prepareRotation, type RotationOptions, withRotation } from './rotate.js';
 
@@ -26,13 +27,13 @@ interface Options extends Output, RotationOptions {
   nobodyJoined?: boolean;
 }
 
-function expectFile(dir: string, advice: string): void {
+async function expectFile(dir: string, advice: (url: string) => string): Promise<void> {
   expectGroup(dir);
-  if (usesServer(dir)) fail('invalid-argument', `the books of ${dir} are on a server: ${advice}`);
+  if (usesServer(dir)) fail('invalid-argument', `the books of ${dir} are on a server: ${advice(await serverOf(dir))}`);
 }
 
 async function backup(dir: string, file: string, options: Output): Promise<void> {
-  expectFile(dir, "back them up with pg_dump, or from Redis's append-only file");
+  await expectFile(dir, (url) => `run ${serverBackup(url, file)}`);
   await expectNew(file);
   await withGroup(dir, async (group) => {
     await group.expectCurrent();
@@ -102,25 +103,34 @@ async function replay(group: GroupFolder, entries: Entry[]): Promise<void> {
   await revokeKnown(issuer, unknown, true);
 }
 
-const refreshes = ({ scheme }: GroupFolder): boolean =>
-  CATALOGUE[scheme.name as GroupSchemeName].revokes.includes('refresh');
-
 /** What shuts out the members whom the books lost, if the scheme can. */
 async function prepareShutOut(group: GroupFolder, options: Options): Promise<(() => Promise<void>) | undefined> {
   if (isMembership(group.scheme) || options.root || options.archive) return prepareRotation(group, options);
-  if (!refreshes(group)) return undefined;
+  if (!refreshes(group.scheme)) return undefined;
   return async () => {
     const revision = revisionOf(await group.issuer.revoke({ lost: true }));
     await record(group, { action: 'revoke', names: [], revision });
   };
 }
 
+/** Gives how many members the books had lost. They come before the revisions, which may revoke them. */
+async function takeMembers(group: GroupFolder, options: Options): Promise<number> {
+  const path = group.path('joins');
+  await group.issuer.revision(); // refuses another group's books
+  if (existsSync(path)) return putBackJoins(path, group.store);
+  if (options.nobodyJoined) return 0;
+  const risk = `whoever joined after the backup would sign unknown, since ${group.scheme.name} cannot shut them out`;
+  const advice = 'put that file back, pass --nobody-joined if that is so, or start a new group';
+  return fail('unavailable', `${path} is missing, so ${risk}: ${advice}`);
+}
+
 /** The mark comes last, so other commands go on refusing the books until all is done. */
 async function recover(group: GroupFolder, options: Options, onRestored?: () => void): Promise<void> {
   const shutOut = options.nobodyJoined ? undefined : await prepareShutOut(group, options);
+  const putBack = needsJoinLog(group.scheme) ? await takeMembers(group, options) : 0;
   const entries = await entriesOf(group);
   const given = options.revoked === undefined ? undefined : await readNames(options.revoked);
-  const names = given ?? (refreshes(group) ? await lostNames(group, entries) : undefined);
+  const names = given ?? (refreshes(group.scheme) ? await lostNames(group, entries) : undefined);
   for (const key of await publishedKeys(group)) {
     // It refuses for want of names only where a lost revision does not say whom it revoked.
     await group.issuer.restore(key).catch((error) => {
@@ -143,11 +153,9 @@ async function recover(group: GroupFolder, options: Options, onRestored?: () => 
     note('Whoever joined after the backup is shut out, and open invitations are cancelled: invite them again.');
     note('The other members each need a refresh.');
     if (isMembership(group.scheme)) note('Any other copy of issuer.key is out of date: save the new one.');
-  } else if (!options.nobodyJoined) {
-    const limit = `Whoever joined after the backup can still sign, and ${group.scheme.name} cannot shut them out.`;
-    note(`${limit} If anyone did, start a new group.`);
   }
-  await print(options, { revision, shutOut: !!shutOut });
+  if (putBack > 0) note(`Put back ${counted(putBack, 'member')} who joined after the backup.`);
+  await print(options, { revision, shutOut: !!shutOut, putBack });
 }
 
 /** SQLite would apply a journal that is left to any new file of that name. */
@@ -173,7 +181,7 @@ async function takeMessages(group: GroupFolder, file: string): Promise<void> {
 
 async function restore(dir: string, file: string | undefined, options: Options): Promise<void> {
   if (file === undefined) return withGroup(dir, (group) => recover(group, options));
-  expectFile(dir, "restore them with the server's own tools, then run this without BACKUP");
+  await expectFile(dir, (url) => `${serverRestore(url, file)}, then run this without BACKUP`);
   const [books, messages] = [join(dir, FILES.books), join(dir, FILES.messages)];
   const { scheme } = decodeHeader(await readValue(join(dir, FILES.groupKey), 'group-key'));
   const lacksMessages = scheme === 'membership' && !existsSync(messages);
@@ -185,7 +193,7 @@ async function restore(dir: string, file: string | undefined, options: Options):
     return withGroup(dir, async (group) => {
       await takeMessages(group, file);
       await group.expectCurrent();
-      await print(options, { revision: await group.issuer.revision(), shutOut: false });
+      await print(options, { revision: await group.issuer.revision(), shutOut: false, putBack: 0 });
     });
   }
 
@@ -212,7 +220,7 @@ export function addBackup(program: Command): void {
     'backup group monday.db',
   ).action(backup);
 
-  const about = 'mend books that went back in time, and shut out the members whom they lost';
+  const about = 'mend books that went back in time, and shut out or put back the members whom they lost';
   withRotation(define(program, 'restore <DIR> [BACKUP]', about, 'restore group monday.db', 'restore group'))
     .option('--revoked <FILE>', 'all who were revoked after the backup, a name a line, if it asks for them')
     .option('--nobody-joined', 'you know that nobody joined after the backup, so members keep their credentials')

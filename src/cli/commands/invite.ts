@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { fail } from '../../core/errors.js';
+import type { Task } from '../../core/task.js';
 import { toText } from '../../formats/text.js';
 import { definePrinting } from '../define.js';
 import { hasCode } from '../errors.js';
 import { readValue } from '../files/read.js';
+import type { Table } from '../files/tables.js';
 import { type AnyIssuer, type GroupFolder, withGroup } from '../group/folder.js';
 import { entriesOf } from '../group/journal.js';
 import { asMembership, factsOf } from '../membership.js';
@@ -49,36 +51,44 @@ async function invitationOf(
   }
 }
 
-async function inviteAll(group: GroupFolder, path: string, options: Options): Promise<void> {
-  const { readTable } = await import('../files/tables.js');
-  const { attributes } = await factsOf(await group.published());
-  const { invitees, totals } = await readTable(path, options.nameColumn, attributes);
+async function inviteAll(group: GroupFolder, { invitees, count, totals }: Table, options: Options): Promise<void> {
   const reasons = await standings(group);
   // A list that is exported again may spell a name anew, which must give no second quota and lift no ban.
   const spellings = new Map([...reasons.keys()].map((name) => [likenessOf(name), name]));
   const reasonOf = (name: string): string | undefined =>
     reasons.get(name.normalize()) ?? (spellings.has(likenessOf(name)) ? 'respelt' : undefined);
-  const [fresh, members, revoked, respelt] = [undefined, 'member', 'revoked', 'respelt'].map((reason) =>
-    invitees.filter(({ name }) => reasonOf(name) === reason),
+  const [revoked, respelt] = [[] as Invitee[], [] as Invitee[]];
+  let [done, made, members] = [0, 0, 0];
+
+  async function* invited(batch: Invitee[]): AsyncGenerator<{ name: string; invitation: string }> {
+    const invitations = await Promise.all(batch.map((invitee) => invitationOf(group.issuer, invitee, options.days)));
+    for (const [i, invitation] of invitations.entries()) {
+      if (invitation) yield { name: batch[i].name, invitation };
+      else revoked.push(batch[i]);
+    }
+    made += invitations.filter(Boolean).length;
+  }
+
+  async function* rows({ signal, onProgress }: Required<Task>): ReturnType<typeof invited> {
+    const batch: Invitee[] = [];
+    for await (const invitee of invitees()) {
+      signal.throwIfAborted();
+      onProgress({ done: done++, total: count });
+      const reason = reasonOf(invitee.name);
+      if (reason === 'member') members++;
+      else (reason === 'revoked' ? revoked : reason === 'respelt' ? respelt : batch).push(invitee);
+      if (batch.length === AT_ONCE) yield* invited(batch.splice(0));
+    }
+    yield* invited(batch);
+  }
+
+  await group.write(() =>
+    withProgress('Inviting', (task) =>
+      printTable(options, ['name', 'invitation'], rows(task), ({ name, invitation }) => [name, invitation]),
+    ),
   );
-  const rows: { name: string; invitation: string }[] = [];
-  await group.write((issuer) =>
-    withProgress('Inviting', async ({ signal, onProgress }) => {
-      for (let done = 0; done < fresh.length; done += AT_ONCE) {
-        signal.throwIfAborted();
-        onProgress({ done, total: fresh.length });
-        const batch = fresh.slice(done, done + AT_ONCE);
-        const invitations = await Promise.all(batch.map((invitee) => invitationOf(issuer, invitee, options.days)));
-        for (const [i, invitation] of invitations.entries()) {
-          if (invitation) rows.push({ name: batch[i].name, invitation });
-          else revoked.push(batch[i]);
-        }
-      }
-    }),
-  );
-  await printTable(options, ['name', 'invitation'], rows, ({ name, invitation }) => [name, invitation]);
-  note(`Made ${counted(rows.length, 'invitation')}.`);
-  if (members.length > 0) note(`Passed over ${counted(members.length, 'member')}, whose attributes stay as they are.`);
+  note(`Made ${counted(made, 'invitation')}.`);
+  if (members > 0) note(`Passed over ${counted(members, 'member')}, whose attributes stay as they are.`);
   for (const { name } of revoked)
     note(`Passed over ${JSON.stringify(name)}, who was revoked, and must be invited by name.`);
   for (const { name } of respelt) {
@@ -86,6 +96,12 @@ async function inviteAll(group: GroupFolder, path: string, options: Options): Pr
     note(`Passed over ${ours}, since the books have ${theirs}. If that is someone else, invite them by name.`);
   }
   for (const row of totals) note(`Passed over row ${row}, a total. If it is a person, invite them by name.`);
+}
+
+async function inviteFrom(group: GroupFolder, path: string, options: Options): Promise<void> {
+  const { withTable } = await import('../files/tables.js');
+  const { attributes } = await factsOf(await group.published());
+  await withTable(path, options.nameColumn, attributes, (table) => inviteAll(group, table, options));
 }
 
 async function inviteOne(group: GroupFolder, name: string, options: Options): Promise<void> {
@@ -106,18 +122,14 @@ function invite(dir: string, name: string | undefined, options: Options): Promis
   const { from } = options;
   if (name !== undefined && /\.(csv|tsv|txt|xlsx?)$/i.test(name) && existsSync(name))
     fail('invalid-argument', `${name} is a file, and not a name: pass it as --from`);
-  if (from !== undefined && name === undefined) return withGroup(dir, (group) => inviteAll(group, from, options));
+  if (from !== undefined && name === undefined) return withGroup(dir, (group) => inviteFrom(group, from, options));
   if (name !== undefined && from === undefined) return withGroup(dir, (group) => inviteOne(group, name, options));
   return fail('invalid-argument', 'pass either a NAME or --from FILE');
 }
 
 async function issue(dir: string, path: string, options: Output): Promise<void> {
   const request = await readValue(path, 'join-request');
-  await printValue(
-    options,
-    'response',
-    await withGroup(dir, (group) => group.write((issuer) => issuer.issue(request))),
-  );
+  await printValue(options, 'response', await withGroup(dir, (group) => group.issue(request)));
 }
 
 export function addInvite(program: Command): void {

@@ -5,7 +5,7 @@ import type { AnyGroupScheme } from '../../catalogue.js';
 import { fail } from '../../core/errors.js';
 import { decodeHeader } from '../../formats/header.js';
 import type { Membership } from '../../schemes/group/membership/api.js';
-import { define, writes } from '../define.js';
+import { define, defineBare, writes } from '../define.js';
 import { readValue } from '../files/read.js';
 import { createValue, expectNew, expectWritable, replaceValue } from '../files/write.js';
 import { revisionOf } from '../group/folder.js';
@@ -90,7 +90,7 @@ async function update(path: string, groupPath: string, options: Output & { refre
 
 export function addJoin(program: Command): void {
   const example = 'join group.key invitation.txt --out ada.key --opener nobody --recovery recovery.key';
-  const joining = define(
+  const joining = defineBare(
     program,
     'join <GROUP_KEY> <INVITATION>',
     'start to join, and print the request for the issuer',

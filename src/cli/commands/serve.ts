@@ -61,7 +61,9 @@ export function addServe(program: Command): void {
   const examples = ['serve group --topic reports --limit 3', 'serve group --posting-only --metrics-port 9464'];
   const per = new Option('--per <PERIOD>', 'the period, in UTC (default: day)');
   definePrinting(program, 'serve <DIR>', about, ...examples)
-    .optionsGroup('The policy, which must be that of the clients:')
+    .optionsGroup(
+      'The policy, which must be that of the clients. An option that is left out stays as it was in the topic:',
+    )
     .option('--topic <NAME>', 'what the limit applies to (default: messages)', topic)
     .option('--limit <N>', 'messages for each member and period (default: 5)', between(1, 1000))
     .addOption(per.choices(['hour', 'day', 'week', 'ever']))

@@ -1,14 +1,16 @@
 // Names and attributes as spreadsheets save them. Commands load this on demand, since the decoder is large.
+import { pipeline } from 'node:stream';
+import { parse as parser } from 'csv-parse';
 import { parse } from 'csv-parse/sync';
 import { fail } from '../../core/errors.js';
 import { located, within } from '../errors.js';
-import { attributeOf, type Invitee, likenessOf, nameOf } from '../names.js';
-import { decodeText } from './decode.js';
-import { labelOf, MIB, readBytes } from './read.js';
+import { attributeOf, type Invitee, nameOf } from '../names.js';
+import { labelOf, MIB } from './read.js';
+import { firstRows, Repeats } from './repeats.js';
+import { LINE_END, type Text, withText } from './text.js';
 
-const LONGEST_TABLE = 64 * MIB;
-/** As many as a spreadsheet has rows. */
-const MOST_LINES = 2 ** 20;
+/** A quote that is never closed would take in the rest of the file. */
+const LONGEST_ROW = 4 * MIB;
 const DELIMITERS = [',', ';', '\t', '|'];
 /** Titles and notes may stand above the header. */
 const LAST_HEADER_ROW = 20;
@@ -19,32 +21,31 @@ const TOTAL =
   /^((grand |sub[ -]?)?total[est]?|totaal|summe|gesamt(summe|ergebnis)?|итого?|合[計计]|总计)($|[\s:(])|^sum:?$/iu;
 const FAILED_FORMULA = /^#(N\/[AD]|NV|[\p{Lu}/0¡¿]+[!?]|#+)$/u;
 
-interface Table {
-  invitees: Invitee[];
+export interface Table {
+  /** Reads them again. */
+  invitees(): AsyncIterable<Invitee>;
+  count: number;
   /** The numbers of the rows that hold sums, and no person. */
   totals: number[];
 }
 
-async function readText(path: string): Promise<string> {
-  const text = decodeText(await readBytes(path, LONGEST_TABLE));
-  if (text.includes('\0')) fail('malformed', `${labelOf(path)} is not a text file: save it as CSV UTF-8`);
-  const tooLarge = (what: string): never => fail('too-large', `${labelOf(path)} has ${what}, which is the limit`);
-  const lines = text.split(/\r{0,2}\n|\r/, MOST_LINES + 2);
-  if (lines.length > MOST_LINES + 1) tooLarge(`over ${MOST_LINES} lines`);
-  if (lines.some(({ length }) => length > MIB)) tooLarge(`a line of over ${MIB} characters`);
-  // Ctrl-Z ends a file that was joined with DOS's `copy`. No-break spaces come with text from a web page.
-  return (text.endsWith('\x1a') ? text.slice(0, -1) : text).replaceAll('\u00a0', ' ');
-}
-
 type Row = [cells: string[], number: number];
 
-function eachRow(text: string, delimiter: string, visit: (...row: Row) => void): void {
+async function* rowsOf(text: Text, delimiter: string): AsyncGenerator<Row> {
+  const options = { ...ROWS, delimiter, relax_quotes: true, max_record_size: LONGEST_ROW };
   let row = 0;
-  function on_record(cells: string[]): null {
-    visit(cells, ++row);
-    return null;
+  // The loop gets the pipeline's errors.
+  for await (const cells of pipeline(text(), parser(options), () => {})) yield [cells, ++row];
+}
+
+/** Enough of the text to hold the header. */
+async function startOf(text: Text): Promise<string> {
+  let start = '';
+  for await (const piece of text()) {
+    start += piece;
+    if (start.split(LINE_END, LAST_HEADER_ROW + 1).length > LAST_HEADER_ROW) break;
   }
-  parse(text, { ...ROWS, delimiter, relax_quotes: true, on_record });
+  return start;
 }
 
 const folded = (title: string): string =>
@@ -74,33 +75,17 @@ function headerOf(text: string, wanted: string[]): { delimiter: string; at: numb
   return best;
 }
 
-/** Gives the row in which a text first stood. Two spellings would make two members, or a value that few hold. */
-function firstRows(): (text: string, row: number) => number {
-  const seen = new Map<string, { text: string; row: number }>();
-  return (text, row) => {
-    const first = seen.get(likenessOf(text)) ?? { text, row };
-    seen.set(likenessOf(text), first);
-    if (first.text.normalize() === text.normalize()) return first.row;
-    const [ours, theirs] = [text, first.text].map((one) => JSON.stringify(one));
-    return fail(
-      'duplicate',
-      `${ours} differs from ${theirs} in row ${first.row} only in case, width or spacing: mend one`,
-    );
-  };
-}
-
 /** If the names are not in the first column, a closing row may have their count there. */
 function isTotal(cells: string[], name: string, isLast: boolean): boolean {
   const isNameless = name === '' || (isLast && /^[\d.,' ]+$/.test(name));
   return TOTAL.test(isNameless ? (cells.find(Boolean) as string) : name);
 }
 
-function tableIn(text: string, nameColumn: string, attributes: string[]): Table {
-  const { delimiter, at, titles } = headerOf(text, [nameColumn, ...attributes]);
-  const [nameRows, valueRows] = [firstRows(), attributes.map(firstRows)];
+async function tableIn(text: Text, nameColumn: string, attributes: string[]): Promise<Table> {
+  const { delimiter, at, titles } = headerOf(await startOf(text), [nameColumn, ...attributes]);
   const cellIn = (cells: string[], title: string): string => cells[titles.indexOf(folded(title))]?.trim() ?? '';
 
-  function inviteeOf(cells: string[], row: number): Invitee {
+  function inviteeOf(cells: string[]): Invitee {
     if (cells.slice(titles.length).some(Boolean)) {
       fail('malformed', `it has more cells than the header: put quotes around a cell that holds "${delimiter}"`);
     }
@@ -109,46 +94,63 @@ function tableIn(text: string, nameColumn: string, attributes: string[]): Table 
       return FAILED_FORMULA.test(value) ? fail('malformed', `its "${title}" is ${value}, a formula's error`) : value;
     }
     const name = nameOf(cell(nameColumn));
-    const first = nameRows(name, row);
-    if (first < row) fail('duplicate', `${JSON.stringify(name)} is in row ${first} too`);
     const pairs = attributes.map((one) => [one, attributeOf(one, cell(one))]);
-    for (const [i, [, value]] of pairs.entries()) valueRows[i](value, row);
     return { name, attributes: Object.fromEntries(pairs) };
   }
 
   const isFiller = (cells: string[]): boolean =>
     cells.every((cell) => cell.trim() === '') || cells.map(folded).join() === titles.join();
-  const table: Table = { invitees: [], totals: [] };
-  function add([cells, row]: Row, isLast: boolean): void {
-    try {
-      if (isTotal(cells, cellIn(cells, nameColumn), isLast)) table.totals.push(row);
-      else table.invitees.push(inviteeOf(cells, row));
-    } catch (error) {
-      throw located(`row ${row}`, error);
+  /** Each row under the header, with `undefined` for a total. `check` may refuse an invitee. */
+  async function* entries(check?: (invitee: Invitee, row: number) => void) {
+    function entryOf([cells, row]: Row, isLast: boolean): [Invitee | undefined, number] {
+      try {
+        const invitee = isTotal(cells, cellIn(cells, nameColumn), isLast) ? undefined : inviteeOf(cells);
+        if (invitee) check?.(invitee, row);
+        return [invitee, row];
+      } catch (error) {
+        throw located(`row ${row}`, error);
+      }
     }
+    let held: Row | undefined;
+    for await (const [cells, row] of rowsOf(text, delimiter)) {
+      if (row <= at + 1 || isFiller(cells)) continue;
+      if (held) yield entryOf(held, false);
+      held = [cells, row];
+    }
+    if (held) yield entryOf(held, true);
   }
-  let held: Row | undefined;
-  eachRow(text, delimiter, (cells, row) => {
-    if (row <= at + 1 || isFiller(cells)) return;
-    if (held) add(held, false);
-    held = [cells, row];
-  });
-  if (held) add(held, true);
-  return table.invitees.length > 0 ? table : fail('malformed', 'it has no row under its header');
+
+  const [names, valueRows, totals] = [new Repeats(), attributes.map(firstRows), [] as number[]];
+  function note({ name, attributes: values }: Invitee, row: number): void {
+    names.add(name);
+    for (const [i, one] of attributes.entries()) valueRows[i](values[one], row);
+  }
+  for await (const [invitee, row] of entries(note)) if (!invitee) totals.push(row);
+  if (names.count === 0) fail('malformed', 'it has no row under its header');
+  const refuseRepeat = names.refuser();
+  if (refuseRepeat) for await (const _ of entries(({ name }, row) => refuseRepeat(name, row)));
+
+  async function* invitees(): AsyncGenerator<Invitee> {
+    for await (const [invitee] of entries()) if (invitee) yield invitee;
+  }
+  return { invitees, count: names.count, totals };
 }
 
-/** Every row of a table with a header, checked. Other columns are ignored. */
-export async function readTable(path: string, nameColumn: string, attributes: string[]): Promise<Table> {
-  const text = await readText(path);
-  return within(labelOf(path), () => tableIn(text, nameColumn, attributes));
-}
+/** Runs work on a table with a header, once every row is checked. Other columns are ignored. */
+export const withTable = <T>(
+  path: string,
+  nameColumn: string,
+  attributes: string[],
+  work: (table: Table) => Promise<T>,
+): Promise<T> =>
+  withText(path, async (text) => work(await within(labelOf(path), () => tableIn(text, nameColumn, attributes))));
 
 /** A name a line. A spreadsheet puts quotes around one that holds a comma. */
-export async function readNames(path: string): Promise<string[]> {
-  const text = await readText(path);
-  return within(labelOf(path), () => {
-    const names: string[] = [];
-    eachRow(text, '\0', ([name]) => name.trim() && names.push(name.trim()));
-    return names.length > 0 ? names : fail('malformed', 'it holds no name');
-  });
-}
+export const readNames = (path: string): Promise<string[]> =>
+  withText(path, (text) =>
+    within(labelOf(path), async () => {
+      const names: string[] = [];
+      for await (const [[name]] of rowsOf(text, '\0')) if (name.trim()) names.push(name.trim());
+      return names.length > 0 ? names : fail('malformed', 'it holds no name');
+    }),
+  );

@@ -12,6 +12,7 @@ import { readValue } from '../files/read.js';
 import { expectWritable, replaceValue } from '../files/write.js';
 import { factsOf } from '../membership.js';
 import { schemeOf } from '../schemes.js';
+import { beginJoinLog, loggingJoins, needsJoinLog } from './joins.js';
 import { FILES } from './layout.js';
 import { addMark, expectMarked, restoreAdvice } from './marks.js';
 import { type Connection, openStore } from './stores.js';
@@ -43,7 +44,7 @@ export class GroupFolder {
   private constructor(
     readonly dir: string,
     readonly scheme: AnyGroupScheme,
-    issuerKey: Bytes,
+    private issuerKey: Bytes,
     private readonly connection: Connection,
   ) {
     this.store = connection.store;
@@ -107,6 +108,7 @@ export class GroupFolder {
 
   async replaceIssuerKey(issuerKey: Bytes): Promise<void> {
     await replaceValue(this.path('issuerKey'), issuerKey);
+    this.issuerKey = issuerKey;
     this.issuer = this.scheme.issuer(issuerKey, { store: this.store });
   }
 
@@ -119,10 +121,17 @@ export class GroupFolder {
   async write<T>(work: (issuer: AnyIssuer) => Promise<T>): Promise<T> {
     await expectWritable(this.path('groupKey'));
     await this.expectCurrent();
+    if (needsJoinLog(this.scheme)) await beginJoinLog(this.path('joins'), this.store, this.issuerKey);
     const result = await work(this.issuer);
     await this.publish();
     await this.mark();
     return result;
+  }
+
+  /** Admits a member, and gives the response only once no loss of the books could leave them signing unknown. */
+  issue(request: Bytes): Promise<Bytes> {
+    const store = needsJoinLog(this.scheme) ? loggingJoins(this.path('joins'), this.store) : this.store;
+    return this.write(() => this.scheme.issuer(this.issuerKey, { store }).issue(request));
   }
 
   close(): Promise<void> {

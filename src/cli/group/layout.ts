@@ -14,6 +14,8 @@ export const FILES = {
   mark: 'books.mark',
   /** What a group key does not say: the names in each revocation, and the bans. */
   journal: 'revocations.log',
+  /** In schemes that cannot shut out a member whom the books lose: a copy of each one's records. */
+  joins: 'joins.log',
   /** A folder with the last group key of each generation that has ended. */
   generations: 'generations',
 } as const;

@@ -2,15 +2,11 @@
 import { statSync } from 'node:fs';
 import { fail } from '../../core/errors.js';
 import type { ReadableStore } from '../../stores/store.js';
-import { jsonLines } from '../files/lines.js';
+import { readRecords, recordLines } from '../files/records.js';
 import { type AnyIssuer, expectGroup } from './folder.js';
 import { openStore } from './stores.js';
 
-export async function* exportRegistry(issuer: AnyIssuer): AsyncGenerator<string> {
-  for await (const [key, value] of issuer.registry()) {
-    yield `${JSON.stringify({ key, value: Buffer.from(value).toString('base64') })}\n`;
-  }
-}
+export const exportRegistry = (issuer: AnyIssuer): AsyncIterable<string> => recordLines(issuer.registry());
 
 const isMember = (key: string): boolean => key.includes('/entry/');
 
@@ -18,12 +14,7 @@ const isMember = (key: string): boolean => key.includes('/entry/');
 async function exportedStore(path: string): Promise<ReadableStore> {
   if (path === '-') fail('invalid-argument', 'the registry must be a file, since it is read more than once');
   async function* list(prefix: string): AsyncGenerator<[string, Uint8Array]> {
-    const entries = jsonLines(path, ({ key, value }) =>
-      typeof key === 'string' && typeof value === 'string'
-        ? [key, value]
-        : fail('malformed', 'it is not a line that veilsig registry wrote'),
-    );
-    for await (const [key, value] of entries) if (key.startsWith(prefix)) yield [key, Buffer.from(value, 'base64')];
+    for await (const record of readRecords(path)) if (record[0].startsWith(prefix)) yield record;
   }
   const held = new Map<string, Uint8Array>();
   for await (const [key, value] of list('')) if (!isMember(key)) held.set(key, value);

@@ -78,9 +78,12 @@ export function openServer(address: string, part: Part = 'books'): Promise<Conne
 
 export const usesServer = (dir: string): boolean => existsSync(join(dir, FILES.storeUrl));
 
+export const serverOf = async (dir: string): Promise<string> =>
+  textOf(await readFile(join(dir, FILES.storeUrl))).trim();
+
 /** Opens a store of a group's folder. It needs no key, and never makes a database. */
 export async function openStore(dir: string, part: Part = 'books'): Promise<Connection> {
-  if (usesServer(dir)) return openServer(textOf(await readFile(join(dir, FILES.storeUrl))).trim(), part);
+  if (usesServer(dir)) return openServer(await serverOf(dir), part);
   const path = join(dir, FILES[part]);
   const orElse = part === 'messages' ? ', or make an empty file to start again with no messages and full quotas' : '';
   if (!existsSync(path))

@@ -1,7 +1,6 @@
 // A server's life: it starts, says where it listens, and stops on a signal or when its stores are lost.
 import { Worker } from 'node:worker_threads';
 import type { Policy } from '../../service/api.js';
-import { policyOf } from '../../service/policy.js';
 import { pnpFlags } from '../../workers/host.js';
 import { createPool } from '../../workers/pool.js';
 import { type Output, print } from '../output.js';
@@ -68,11 +67,10 @@ export async function serve(dir: string, options: ServeOptions): Promise<void> {
     const scraped =
       metricsPort === undefined ? undefined : kept(await listen(metrics.answer, { ...own, port: metricsPort }));
     const { url } = kept(await listen(answer, { host: options.host, port: options.port, timeoutMs }));
+    await service.savePolicy();
     const metricsUrl = scraped && `${scraped.url}/metrics`;
     note(`Serving ${dir} at ${url}.${metricsUrl ? ` Metrics are at ${metricsUrl}.` : ''}`);
-    const agreed = policyOf(policy);
-    const terms = { topic: agreed.topic, limit: agreed.limit, per: agreed.per, messageBytes: agreed.messageBytes };
-    note(`Clients need the policy ${JSON.stringify(terms)}.`);
+    note(`Clients need the policy ${JSON.stringify(service.policy)}.`);
     await print(options, { url, metricsUrl }, [url]);
     const loss = await stopped;
     if (loss) throw loss;

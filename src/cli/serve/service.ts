@@ -1,6 +1,6 @@
 // The handler on a group's folder, with a health route.
 import { join } from 'node:path';
-import type { HandlerOptions } from '../../service/api.js';
+import type { HandlerOptions, Policy } from '../../service/api.js';
 import { handler } from '../../service/server/handler.js';
 import { answerTo, ours, responseOf } from '../../service/server/http.js';
 import type { Pool } from '../../workers/api.js';
@@ -13,11 +13,13 @@ import { expectMarked } from '../group/marks.js';
 import { type Connection, openStore } from '../group/stores.js';
 import { membershipOf } from '../membership.js';
 import { note } from '../terminal.js';
+import { policyIn } from './policy.js';
 import { watchStores } from './watch.js';
 
 const REPEATED_AFTER_MS = 10_000;
 
-export interface ServiceOptions extends Pick<HandlerOptions, 'policy' | 'origins' | 'keepDays'> {
+export interface ServiceOptions extends Pick<HandlerOptions, 'origins' | 'keepDays'> {
+  policy: Policy;
   postingOnly?: boolean;
   pool: Pool;
   /** Gets what must end the server. */
@@ -27,6 +29,9 @@ export interface ServiceOptions extends Pick<HandlerOptions, 'policy' | 'origins
 }
 
 export interface Service {
+  policy: Policy;
+  /** Makes the policy that of later starts. */
+  savePolicy(): Promise<void>;
   answer(request: Request, route: string): Promise<Response>;
   /** Throws unless it could accept a message. */
   revision(): Promise<number>;
@@ -59,9 +64,10 @@ export async function openService(dir: string, options: ServiceOptions): Promise
   const [store, messages] = [await open('books'), await open('messages')];
   const [watch, onError] = [watchStores(dir, store, onLoss), failureLog()];
   await expectMarked(dir, store);
+  const { policy, save: savePolicy } = await policyIn(messages, groupKey, settings.policy);
 
   const handle = handler({
-    ...{ ...settings, groupKey, store, messages, onError },
+    ...{ ...settings, policy, groupKey, store, messages, onError },
     issuerKey: postingOnly ? undefined : () => readValue(join(dir, FILES.issuerKey), 'issuer-key'),
     // Every message passes through here before it is kept, so one check serves a whole batch.
     pool: {
@@ -84,7 +90,7 @@ export async function openService(dir: string, options: ServiceOptions): Promise
   }
 
   return {
-    revision,
+    ...{ policy, savePolicy, revision },
     answer: (request, route) => answer(request, route).catch((error) => responseOf(answerTo(error, onError))),
   };
 }

@@ -6,6 +6,7 @@ import type { Options } from '../../src/core/options.js';
 import { systemRandom } from '../../src/core/random.js';
 import type { PairingCurveName } from '../../src/math/curves/groups.js';
 import { BLS12_381_BUILDS } from '../../src/math/curves/load-bls12-381.js';
+import { BN_P256_BUILDS, loadBnP256 } from '../../src/math/curves/load-bn-p256.js';
 import { BN254_BUILDS } from '../../src/math/curves/load-bn254.js';
 import { loadP256, P256_BUILDS } from '../../src/math/curves/load-p256.js';
 import { loadPairing } from '../../src/math/curves/load-pairing.js';
@@ -18,6 +19,7 @@ import { powerOf } from './rsa.js';
 const BUILDS: Record<string, Builds> = {
   'bls12-381': BLS12_381_BUILDS,
   bn254: BN254_BUILDS,
+  'bn-p256': BN_P256_BUILDS,
   p256: P256_BUILDS,
   'rsa-2048': RSA_BUILDS,
 };
@@ -42,9 +44,11 @@ const onEachBuild = (what: string, suite: string, work: Work): Case => ({
   },
 });
 
-const pairing = (curve: PairingCurveName): Case =>
+const pairing = (curve: PairingCurveName | 'bn-p256'): Case =>
   onEachBuild('pairing', curve, async (name, options) => {
-    const { Fr, G1, G2, GT, pair } = await loadPairing({ ...options, curve });
+    const { Fr, G1, G2, GT, pair } = await (curve === 'bn-p256'
+      ? loadBnP256(options)
+      : loadPairing({ ...options, curve }));
     const k = Fr.reduce(systemRandom(48));
     const [Q, expected] = [G2.mul(G2.base, k), pair([[G1.mul(G1.base, k), G2.base]])];
     return contender({ name, run: () => pair([[G1.base, Q]]), check: (g) => GT.equals(g, expected) });
@@ -53,6 +57,7 @@ const pairing = (curve: PairingCurveName): Case =>
 export const BUILD_CASES: Case[] = [
   pairing('bls12-381'),
   pairing('bn254'),
+  pairing('bn-p256'),
   onEachBuild('hdmr18 sign', 'bls12-381', async (name, options) =>
     signing()(name, await fixtureOn(await loadPairing(options), 'hdmr18')),
   ),

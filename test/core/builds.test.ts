@@ -2,6 +2,7 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { backendLoader, compile } from '../../src/core/backend.js';
 import { buildOf, fastestOf } from '../../src/core/builds.js';
 import { BLS12_381_BUILDS } from '../../src/math/curves/load-bls12-381.js';
+import { BN_P256_BUILDS } from '../../src/math/curves/load-bn-p256.js';
 import { BN254_BUILDS } from '../../src/math/curves/load-bn254.js';
 import { P256_BUILDS } from '../../src/math/curves/load-p256.js';
 import { P384_BUILDS } from '../../src/math/curves/load-p384.js';
@@ -11,6 +12,7 @@ import { KERNELS } from '../../wasm/generate/kernels.js';
 const OFFERED = {
   'bls12-381': BLS12_381_BUILDS,
   bn254: BN254_BUILDS,
+  'bn-p256': BN_P256_BUILDS,
   p256: P256_BUILDS,
   p384: P384_BUILDS,
   rsa: RSA_BUILDS,

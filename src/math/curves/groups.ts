@@ -155,8 +155,8 @@ export interface PlainCurve extends Curve {
   multiplier(base: G1Point): Multiplier;
 }
 
-export interface Pairing extends Curve {
-  readonly curve: PairingCurveName;
+export interface Pairing<Name extends string = PairingCurveName> extends Curve {
+  readonly curve: Name;
   readonly G2: CurveGroup<G2Point>;
   readonly GT: TargetGroup;
   /** Π e(Pᵢ, Qᵢ) with shared squarings and one final exponentiation. A pair that holds the identity gives 1. */

@@ -3,7 +3,9 @@ import { readFileSync } from 'node:fs';
 import { bls12_381 } from '@noble/curves/bls12-381.js';
 import { bn254 } from '@noble/curves/bn254.js';
 import { p256, p384 } from '@noble/curves/nist.js';
+import { bnP256 } from '../../../src/math/curves/js/bn-p256.js';
 import { loadBls12381 } from '../../../src/math/curves/load-bls12-381.js';
+import { loadBnP256 } from '../../../src/math/curves/load-bn-p256.js';
 import { loadBn254 } from '../../../src/math/curves/load-bn254.js';
 import { loadP256 } from '../../../src/math/curves/load-p256.js';
 import { loadP384 } from '../../../src/math/curves/load-p384.js';
@@ -14,20 +16,30 @@ const WIDE = Boolean(process.env.VEILSIG_WIDE);
 /** `npm run test:arm` traces the arm build on any processor. */
 const ARM = Boolean(process.env.VEILSIG_ARM) || !['x64', 'ia32'].includes(process.arch);
 
-export const hasArmBuild = (kernel) => !WIDE && ['bls12-381', 'bn254'].includes(kernel);
+/** With the one that only `tpm-daa` uses. */
+export const PAIRING_CURVES = ['bls12-381', 'bn254', 'bn-p256'];
+
+export const hasArmBuild = (kernel) => !WIDE && PAIRING_CURVES.includes(kernel);
 export const SHIPPED = WIDE ? 'wide' : 'simd';
 export const shippedOf = (kernel) => (ARM && hasArmBuild(kernel) ? 'arm' : SHIPPED);
 export const BUILDS = WIDE ? ['wide'] : ['simd', 'checked'];
 export const ENGINES = WIDE ? BUILDS : [...BUILDS, 'js'];
 
-export const LOADERS = { 'bls12-381': loadBls12381, bn254: loadBn254, p256: loadP256, p384: loadP384 };
+export const LOADERS = {
+  'bls12-381': loadBls12381,
+  bn254: loadBn254,
+  'bn-p256': loadBnP256,
+  p256: loadP256,
+  p384: loadP384,
+};
 /** With or without a pairing. */
 export const ALL_CURVES = Object.keys(LOADERS);
 
-/** The oracle. */
+/** The oracle. BN P-256 is the fallback's own, made of noble's parts, and the samples of `tpm-daa` check that. */
 export const NOBLE = {
   'bls12-381': bls12_381,
   bn254,
+  'bn-p256': bnP256,
   p256: { G1: { Point: p256.Point } },
   p384: { G1: { Point: p384.Point } },
 };

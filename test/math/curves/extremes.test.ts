@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { attempt } from '../../../src/core/errors.js';
 import { splittingLattice } from '../../../wasm/generate/curve/lattice.js';
 import { bls12_381 } from '../../../wasm/generate/curves/bls12-381.js';
+import { bnP256 } from '../../../wasm/generate/curves/bn-p256.js';
 import { bn254 } from '../../../wasm/generate/curves/bn254.js';
 import { hex } from '../../support/basics.js';
 import { ALL_CURVES, BUILDS, bigEndian, coordinatesOf, integer, load, NOBLE } from './engines.js';
@@ -22,11 +23,12 @@ function corners(q, lambda, dimension) {
   });
 }
 
-/** The primes of each cofactor, apart from the last and largest on the twists. */
+/** The small primes of each cofactor. What is left of it counts as one more. */
 const SMALL_PRIMES = {
   'bls12-381 G1': [3n, 11n, 10177n, 859267n, 52437899n],
   'bls12-381 G2': [13n, 23n, 2713n, 11953n, 262069n],
   'bn254 G2': [10069n, 5864401n, 1875725156269n],
+  'bn-p256 G2': [],
 };
 
 function times(point, k) {
@@ -54,7 +56,7 @@ function strays(Point, primes) {
   });
 }
 
-describe.each([bls12_381, bn254])('$name', ({ name, p, q, pairing }) => {
+describe.each([bls12_381, bn254, bnP256])('$name', ({ name, p, q, pairing }) => {
   test.each(['G1', 'G2'])('%s multiplies by scalars whose parts are largest', async (group) => {
     const scalars = group === 'G1' ? corners(q, pairing.lambda, 2) : corners(q, p, 4);
     const { Point } = NOBLE[name][group];
@@ -88,13 +90,22 @@ test.each(Object.keys(SMALL_PRIMES))('%s refuses a point of each order in its co
     if (group === 'G1') continue;
     const { format } = (await load(name, build)).spec;
     for (const [i, point] of points.entries()) {
-      const x = coordinatesOf(point, G.size / 2).slice(0, G.size);
+      const x = new Uint8Array(G.size);
+      x.set(coordinatesOf(point, G.size >> 1).subarray(0, G.size - format.prefix), format.prefix);
       x[0] |= format.flags[0];
       const decode = () => scoped(() => decodeToPair(x));
       if (i === 0) decode();
       else expect(decode).toThrow(/outside the subgroup/);
     }
   }
+});
+
+// The check is a polynomial in ψ, and so a + bψ, since ψ² = tψ − p. It passes only points whose order divides its norm.
+test.each([bn254, bnP256])('on $name no point of the cofactor passes the check of G2', ({ p, q, pairing: { z } }) => {
+  const t = p + 1n - q;
+  const [a, b] = [-2n * z, z, z, z + 1n].reduce(([a, b], next) => [next - b * p, a + b * t], [0n, 0n]);
+  const gcd = (x, y) => (y === 0n ? x : gcd(y, x % y));
+  expect(gcd(a * a + a * b * t + b * b * p, q * (2n * p - q))).toBe(q);
 });
 
 test.each(ALL_CURVES)('%s inverts every power of two and its neighbours', async (name) => {

@@ -3,15 +3,30 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { join } from '../../../src/core/bytes.js';
 import { attempt } from '../../../src/core/errors.js';
-import { CURVES, flipped, hex, seeded } from '../../support/basics.js';
+import { flipped, hex, seeded } from '../../support/basics.js';
 import { remembering } from '../../support/remembering.js';
-import { ALL_CURVES, BUILDS, bigEndian, coordinatesOf, ENGINES, integer, load, NOBLE } from './engines.js';
+import {
+  ALL_CURVES,
+  BUILDS,
+  bigEndian,
+  coordinatesOf,
+  ENGINES,
+  integer,
+  load,
+  NOBLE,
+  PAIRING_CURVES,
+} from './engines.js';
 
 const holds = (numRuns, ...property) => fc.assert(fc.property(...property), { seed: 20261225, numRuns });
 
+/** BN P-256 has the code of BN254, and only other constants. */
+const runsOn = (curve, runs) => (curve === 'bn-p256' ? Math.ceil(runs / 4) : runs);
+
 /** Scalars at which a split or a recoding changes its shape. */
 function edgesOf(curve, q) {
-  const z = { 'bls12-381': 0xd201000000010000n, bn254: 4965661367192848881n }[curve] ?? 1n << 64n;
+  const z =
+    { 'bls12-381': 0xd201000000010000n, bn254: 4965661367192848881n, 'bn-p256': 0x6882f5c030b0a801n }[curve] ??
+    1n << 64n;
   const near = [
     0n,
     16n,
@@ -31,7 +46,7 @@ function edgesOf(curve, q) {
   return near.flatMap((x) => [x - 1n, x, x + 1n]).map((x) => ((x % q) + q) % q);
 }
 
-const pointGroups = [...ALL_CURVES.map((curve) => [curve, 'G1']), ...CURVES.map((curve) => [curve, 'G2'])];
+const pointGroups = [...ALL_CURVES.map((curve) => [curve, 'G1']), ...PAIRING_CURVES.map((curve) => [curve, 'G2'])];
 
 // Noble is far slower than what it checks, and every engine asks it the same questions.
 const multipleOf = remembering((curve, name, k) => NOBLE[curve][name].Point.BASE.multiplyUnsafe(k));
@@ -89,7 +104,7 @@ describe.each(ENGINES)('%s', (engine) => {
 
     test('addition is complete', async () => {
       const { group, point, expectMultiple } = await setUp();
-      holds(runs, any, any, (a, b) => {
+      holds(runsOn(curve, runs), any, any, (a, b) => {
         const [P, Q] = [point(a), point(b)];
         expectMultiple(group.add(P, Q), a + b);
         expectMultiple(group.add(P, P), 2n * a);
@@ -117,7 +132,7 @@ describe.each(ENGINES)('%s', (engine) => {
         expectMultiple(group.mul(group.fixed(group.zero), scalar(k)), 0n);
       };
       (engine === 'js' ? [0n, 1n, q - 1n] : edgesOf(curve, q)).forEach(check);
-      holds(runs, fc.bigInt(0n, q - 1n), check);
+      holds(runsOn(curve, runs), fc.bigInt(0n, q - 1n), check);
     });
 
     test.each(engine === 'js' ? [0, 2, 3, 70] : [0, 2, 17, 31, 64, 127, 1100])('a sum of %i terms', async (count) => {
@@ -144,11 +159,12 @@ describe.each(ENGINES)('%s', (engine) => {
       expect(encoded).toEqual(points.map((P) => group.encode(P)));
       for (const i of [0, 1, 2, 3, 4, 70]) expect(group.equals(group.decodeOrZero(encoded[i]), points[i])).toBe(true);
       expect(() => group.decode(encoded[4])).toThrow(/identity/);
-      if (curve !== 'bn254') expect(encoded[6]).toEqual(multipleOf(curve, name, 7n).toBytes(true));
+      if (curve !== 'bn254' && `${curve} ${name}` !== 'bn-p256 G2')
+        expect(encoded[6]).toEqual(multipleOf(curve, name, 7n).toBytes(true));
     });
   });
 
-  describe.each(CURVES)('the pairing on %s', (curve) => {
+  describe.each(PAIRING_CURVES)('the pairing on %s', (curve) => {
     const { fields } = NOBLE[curve];
     const q = fields.Fr.ORDER;
     const any = fc.oneof(fc.constantFrom(...edgesOf(curve, q)), fc.bigInt(0n, q - 1n));
@@ -157,7 +173,7 @@ describe.each(ENGINES)('%s', (engine) => {
       const { Fr, G1, G2, GT, pair, prepared } = await load(curve, engine);
       const tabled = GT.fixed(pair([[G1.base, G2.base]]));
       for (let i = 0; i < 10; i++) GT.pow(tabled, Fr.one);
-      holds(runs, any, any, (a, b) => {
+      holds(runsOn(curve, runs), any, any, (a, b) => {
         const [x, y] = [a, b].map((k) => Fr.decode(bigEndian(k, Fr.size)));
         const expected = pairingPower(curve, (a * b) % q);
         const P = G1.mul(G1.base, x);
@@ -216,7 +232,7 @@ describe.each(ENGINES)('%s', (engine) => {
     const { Fr, G1, order: q } = await load(curve, engine);
     const random = seeded(curve);
     const base = G1.mul(G1.base, Fr.reduce(random(48)));
-    for (const count of engine === 'js' || !CURVES.includes(curve) ? [1, 40] : [1, 5, 6, 40, 2100]) {
+    for (const count of engine === 'js' || !PAIRING_CURVES.includes(curve) ? [1, 40] : [1, 5, 6, 40, 2100]) {
       const ks = Array.from({ length: count }, (_, i) => edgesOf(curve, q)[i + 2] ?? integer(random(48)) % q);
       if (count > 6) ks[6] = 0n;
       const packed = join(ks.map((k) => bigEndian(k, Fr.size)));
@@ -275,7 +291,7 @@ describe.each(BUILDS)('%s and the fallback', (build) => {
       const uniform = join(parts.map((x) => bigEndian(x, size)));
       expect(wasm.encode(wasm.fromUniform(uniform))).toEqual(js.encode(js.fromUniform(uniform)));
     };
-    holds(40, fc.array(part, { minLength: count, maxLength: count }), check);
+    holds(runsOn(curve, 40), fc.array(part, { minLength: count, maxLength: count }), check);
     if (minusZ) for (const u of edges) check([u]);
   });
 

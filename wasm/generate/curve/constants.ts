@@ -117,7 +117,8 @@ export function curveConstants(curve: CurveParameters, layout: Layout): string[]
       M_TWIST: pairing?.twist === 'M',
       PARAMETER_IS_NEGATIVE: (pairing?.z ?? 0n) < 0n,
       CLOSES_NEGATED: curve.family === 'bn' && (pairing?.z ?? 0n) < 0n,
-      SIGN_IS_PARITY: !pairing,
+      // Where p leaves no bits for flags, points take SEC 1's format.
+      SIGN_IS_PARITY: !pairing || bitLength(p) % 8 === 0,
       ROOT_HAS_RUNS: runsOfOnes.length <= 4 && runsOfOnes[0].length >= 32,
     }),
     ...constants('i32', {

@@ -1,7 +1,7 @@
 import type { BlsCurvePair } from '@noble/curves/abstract/bls.js';
 import type { Fp2 } from '@noble/curves/abstract/tower.js';
 import type { WeierstrassPoint } from '@noble/curves/abstract/weierstrass.js';
-import type { G2Point, Pairing, PairingSpec } from '../groups.js';
+import type { CurveSpec, G2Point, Pairing } from '../groups.js';
 import { jsCurve } from './curve.js';
 import { type JsGroup, jsPoints } from './points.js';
 import { inTarget, jsTarget } from './target.js';
@@ -11,12 +11,12 @@ type Lines = ReturnType<BlsCurvePair['utils']['calcPairingPrecomputes']>;
 /** Pairs in one Miller loop. It bounds the memory that unprepared lines take. */
 const PAIRS_PER_LOOP = 32;
 
-export function jsPairing(
-  spec: PairingSpec,
+export function jsPairing<Name extends string>(
+  spec: CurveSpec<Name>,
   noble: BlsCurvePair,
   mapToG1: JsGroup<bigint>['map'],
   mapToG2: JsGroup<Fp2>['map'],
-): Pairing {
+): Pairing<Name> {
   const { Fp, Fp12 } = noble.fields;
   const curve = jsCurve(spec, noble.G1.Point, mapToG1);
   /** The `prepared` points, with their lines once they have been paired. */

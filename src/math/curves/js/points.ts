@@ -49,9 +49,10 @@ export function jsPoints<F, P>({ format, fieldSize, scalarSize, L }: CurveSpec, 
 
   const rightSide = (x: F): F => field.add(field.mul(field.add(field.sqr(x), A), x), B);
 
+  /** Parity is that of the lowest coefficient that is not zero, and size that of the highest. */
   function signOf(y: F): Sign {
-    const top = coefficients(y).findLast((c) => c !== 0n) ?? 0n;
-    return (format.prefix ? top % 2n === 1n : 2n * top > modulus) ? 1 : 0;
+    const c = coefficients(y)[format.prefix ? 'find' : 'findLast'](Boolean) ?? 0n;
+    return (format.prefix ? c % 2n === 1n : 2n * c > modulus) ? 1 : 0;
   }
 
   function writeField(a: F): Bytes {

@@ -1,6 +1,6 @@
 import { expectLength } from '../../../core/codec.js';
 import { Fault, IDENTITY, refuse } from '../encoding.js';
-import type { CurveGroup, G2Point, GtElement, Pair, Pairing, PairingSpec, TargetGroup, Term } from '../groups.js';
+import type { CurveGroup, CurveSpec, G2Point, GtElement, Pair, Pairing, TargetGroup, Term } from '../groups.js';
 import { bindCurve } from './bind.js';
 import { groupExports, type PairingExports, type PointExports, type TargetExports } from './exports.js';
 import { WasmGroup } from './group.js';
@@ -42,7 +42,7 @@ function wasmTarget(m: Machine, kernel: TargetExports, group: WasmGroup, size: n
   };
 }
 
-export function wasmPairing(spec: PairingSpec, instance: WebAssembly.Instance): Pairing {
+export function wasmPairing<Name extends string>(spec: CurveSpec<Name>, instance: WebAssembly.Instance): Pairing<Name> {
   const kernel = instance.exports as unknown as PairingExports;
   const { curve, m, first } = bindCurve(spec, kernel);
   const [twist, target] = [groupExports<PointExports>(kernel, 'g2'), groupExports<TargetExports>(kernel, 'gt')];

@@ -9,23 +9,22 @@ import { concat, EMPTY } from '../../../core/bytes.js';
 import { struct } from '../../../core/codec.js';
 import { fail } from '../../../core/errors.js';
 import { recent } from '../../../core/recent.js';
-import type { G1Point, Scalar, Term } from '../../../math/curves/groups.js';
+import type { G1Point, Scalar } from '../../../math/curves/groups.js';
 import type { PairingSetting } from '../../../proofs/curve-setting.js';
 import { loadPairingSetting, type PairingOptions } from '../../../proofs/load-pairing.js';
 import { byName, notation } from '../../../proofs/notation.js';
 import type * as api from '../../../protocols/group/api.js';
 import { assemble } from '../../../protocols/group/assemble.js';
 import type { Has, Scheme } from '../../../protocols/group/scheme.js';
-import { scalarList } from '../scalar-list.js';
+import { areCredentials, type Shown } from './credential.js';
 import { type LrswGroup, lrswKeys } from './keys.js';
-import { pseudonymList } from './leaked.js';
+import { leakedList } from './leaked.js';
 import { shownSecret, showSecret } from './member-secret.js';
 import { nonRevocation } from './non-revocation.js';
 
 type Key = { f: Scalar; A: G1Point; B: G1Point; C: G1Point };
-type Credential = { R: G1Point; S: G1Point; T: G1Point; W: G1Point };
 type Pseudonym = { J: G1Point; K: G1Point };
-type Signature = Credential & Partial<Pseudonym>;
+type Signature = Shown & Partial<Pseudonym>;
 
 export function ecdaaScheme(setting: PairingSetting): Scheme<LrswGroup, Key, Signature> & Has<'refresh'> {
   const { Fr, G1, G2, H1, Hs } = setting;
@@ -43,21 +42,6 @@ export function ecdaaScheme(setting: PairingSetting): Scheme<LrswGroup, Key, Sig
   function basesOf({ Y }: LrswGroup): (scope: Uint8Array) => G1Point {
     const encoded = G2.encode(Y);
     return (scope) => G1.fixed(H1('scope', encoded, scope));
-  }
-
-  // e(R, Y~) = e(S, P2) with weights w, and e(R + W, X~) = e(T, P2) with weights v. One weight may be 1.
-  function batch({ X, Y }: LrswGroup, credentials: readonly Credential[]): boolean {
-    const w = setting.weights(2 * credentials.length - 1);
-    const v = [Fr.one].concat(w.slice(credentials.length));
-    const onP2 = credentials.flatMap(({ S, T }, i): Term<G1Point>[] => [
-      [S, w[i]],
-      [T, v[i]],
-    ]);
-    return productIsOne(
-      [G1.msmVartime(credentials.map(({ R }, i) => [R, w[i]])), Y],
-      [G1.msmVartime(credentials.map(({ R, W }, i) => [G1.add(R, W), v[i]])), X],
-      [G1.neg(G1.msmVartime(onP2)), P2],
-    );
   }
 
   const fits = ({ length }: Uint8Array, size: number): boolean => length >= size && (length - size) % proofSize === 0;
@@ -156,7 +140,7 @@ export function ecdaaScheme(setting: PairingSetting): Scheme<LrswGroup, Key, Sig
       };
     },
 
-    batch,
+    batch: (group, signatures) => areCredentials(setting, group, signatures),
     tag: (_group, { K }) => G1.encodeAll([K as G1Point])[0],
 
     revocation: {
@@ -168,12 +152,7 @@ export function ecdaaScheme(setting: PairingSetting): Scheme<LrswGroup, Key, Sig
         tokenSize: Fr.size,
         ofKey: (_group, { f }) => Fr.encode(f),
         identity: (_group, f) => G1.encode(G1.mul(P1, Fr.decode(f))),
-        matcher(_group, secrets) {
-          const anyFits = scalarList(setting, secrets);
-          const anyHas = pseudonymList(setting, secrets);
-          // The proof shows that K = f·J and W = f·S have one f, so either tells whether it is listed.
-          return ({ S, W, J, K }) => (J && K ? anyHas(J, K) : anyFits(S, W));
-        },
+        matcher: (_group, secrets) => leakedList(setting, secrets),
       },
 
       // C′ = (x′/x)·C, and only ever for the stored C.
@@ -195,7 +174,7 @@ export interface Ecdaa
 
 /**
  * Direct anonymous attestation: signatures that nobody can open. Under a scope each member has one tag, and without one
- * signatures are unlinkable. It is not wire-compatible with TPMs or ISO/IEC 20008-2.
+ * signatures are unlinkable. It is not wire-compatible with ISO/IEC 20008-2. For TPMs, take `veilsig/tpm-daa`.
  *
  * Revoking a leaked key exposes that member's past signatures. Revoking a name or a signature does not.
  */

@@ -52,3 +52,12 @@ export function pseudonymList(curve: Pick<Curve, 'Fr' | 'G1' | 'scoped'>, secret
     return scope.known < count && scalarList(curve, secrets.subarray(scope.known * Fr.size))(J, K);
   };
 }
+
+/** Checks a packed list of keys, and returns the test of whether one of them made a signature whose proof holds. */
+export function leakedList(curve: Pick<Curve, 'Fr' | 'G1' | 'scoped'>, secrets: Uint8Array) {
+  const anyFits = scalarList(curve, secrets);
+  const anyHas = pseudonymList(curve, secrets);
+  // The proof shows that K = f·J and W = f·S have one f, so either tells whether it is listed.
+  return ({ S, W, J, K }: { S: G1Point; W: G1Point; J?: G1Point; K?: G1Point }): boolean =>
+    J && K ? anyHas(J, K) : anyFits(S, W);
+}

@@ -20,7 +20,7 @@ execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '-p', 'tsconf
  */
 const SHARED = {
   core: /^(core\/|formats\/(text|wire)|hash\/(message|sha256-xmd)|stores\/store)/,
-  curves: /^(math\/curves\/wasm\/curve|proofs\/(batch|curve-setting|notation|schnorr|suite))\./,
+  curves: /^(math\/curves\/wasm\/(curve|pairing)|proofs\/(batch|curve-setting|notation|schnorr|suite))\./,
   'bls12-381': /^math\/curves\/load-bls12-381/,
   pairings: /^proofs\/load-pairing/,
   groups: /^protocols\/group\/(assemble|blaming)/,

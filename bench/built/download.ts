@@ -25,7 +25,7 @@ export function downloadsOf(entry: string, dir: string, names = '*', later?: Reg
   const { outputs } = metafile;
   const chunksOf = (source: RegExp): string[] =>
     Object.keys(outputs).filter((path) => source.test(outputs[path].entryPoint ?? ''));
-  return chunksOf(/generated\/(bls12-381|bn254)/).map((kernel) => {
+  return chunksOf(/generated\/(bls12-381|bn254|bn-p256)/).map((kernel) => {
     const loaded = new Set([...chunksOf(/<stdin>/), ...(later ? chunksOf(later) : []), kernel]);
     for (const path of loaded) {
       for (const next of outputs[path].imports) if (next.kind === 'import-statement') loaded.add(next.path);

@@ -19,6 +19,7 @@ import { SCALE_CASES } from './pairing-schemes/scale.js';
 import { SIGNING_CASES } from './pairing-schemes/signing.js';
 import { RSA_CASES } from './rsa.js';
 import { SUM_CASES } from './sums.js';
+import { TPM_DAA_CASES } from './tpm-daa.js';
 import { VOPRF_CASES } from './voprf.js';
 
 const HEADLINE = new RegExp(
@@ -50,6 +51,7 @@ export const CASES: (Case | ColdCase)[] = [
   ...BLS_CASES,
   ...AGGREGATE_CASES,
   ...BBS_CASES,
+  ...TPM_DAA_CASES,
   LEAKED_CASE,
   ...FILE_CASES,
 ].map((spec) => ({ ...spec, headline: HEADLINE.test(idOf(spec)) }));

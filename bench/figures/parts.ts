@@ -150,6 +150,14 @@ export function partsAt(effort: number, base = ''): Record<string, Step[]> {
         ],
       },
     ],
+    'tpm-daa': [
+      wasm('node,chromium', '^tpm-daa/'),
+      {
+        script: 'bench:tpm',
+        args: [scaled(500, 10)],
+        lines: [[4, /^(?<key>\w+, \w+ scope): host (?<host>[\d.]+) ms, TPM (?<tpm>[\d.]+) ms/]],
+      },
+    ],
     sums: [wasm('node,chromium', '^msm/', '^kernel/hash to G1 ')],
     ffjavascript: [wasm('node', '^ffjavascript/(pairing|(16|256|4096) terms) ', '^ffjavascript/65536 terms bn254$')],
     'native-rsa': [wasm('node', '^blindRsa-native/sign ')],

@@ -22,6 +22,7 @@ import { MEMBERSHIP } from './membership.js';
 import { BLIND_SCHEMES, LIVES, PAIRING_SCHEMES, RSA_SCHEMES, STORES } from './parts.js';
 import type { Reader } from './reader.js';
 import { SUMS } from './sums.js';
+import { TPM_DAA } from './tpm-daa.js';
 import { VOPRF } from './voprf.js';
 
 const MAIN = ['node', 'chromium'];
@@ -418,4 +419,5 @@ export const PAGES: Record<string, Record<string, Table>> = {
   'docs/engines.md': { ...ENGINE_TABLES, ...BUILD_TABLES },
   'docs/sizing.md': SIZING,
   'docs/bbs.md': BBS_CREDENTIAL,
+  'docs/tpm.md': TPM_DAA,
 };

@@ -20,6 +20,7 @@ const SCHEMES = {
   cg04: 11,
   ps06: 12,
   membership: 13,
+  'tpm-daa': 14,
   'tessaro-zhu': 16,
   'blind-schnorr': 17,
   'abe-okamoto': 18,
@@ -40,6 +41,7 @@ const SUITES = {
   'rsa-2048': { code: 4, option: 'bits: 2048' },
   'rsa-3072': { code: 5, option: 'bits: 3072' },
   'rsa-4096': { code: 6, option: 'bits: 4096' },
+  'bn-p256': { code: 7, option: "curve: 'bn-p256'" },
 } as const;
 
 /** `secret`: whoever reads it gains a power. `noChecksum`: it has no checksum, since a proof covers every byte. */

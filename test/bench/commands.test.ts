@@ -19,6 +19,7 @@ test.each([
   ['workers', ['2', '0'], /^ROUNDS must be a whole number/],
   ['rotation', ['10'], /^MEMBERS must be a whole number/],
   ['catch-up', ['--base', 'docs'], /^docs is no built checkout/],
+  ['tpm', ['1'], /^SIGNATURES must be a whole number/],
   ['semaphore', ['0'], /^ROUNDS must be a whole number/],
   ['bbs', ['--effort', '0'], /^--effort must be a number/],
   ['startup', ['--quick'], /^Unknown option '--quick'/],

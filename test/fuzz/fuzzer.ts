@@ -64,7 +64,7 @@ export async function runCase(target, twin, donors, seed) {
 }
 
 export async function createFuzzer(suites = ['bls12-381', 'bn254', 'rsa-2048', 'rsa-3072']) {
-  const modules = ['bls12-381', 'bn254', 'p256', 'p384', 'rsa'].map((kernel) => moduleOf(kernel, 'checked'));
+  const modules = ['bls12-381', 'bn254', 'bn-p256', 'p256', 'p384', 'rsa'].map((kernel) => moduleOf(kernel, 'checked'));
   const targets = await targetsOn({ backend: 'wasm', modules, unsafeRandom }, suites);
   const twins = await targetsOn({ backend: 'js', unsafeRandom }, suites);
   const family = ({ name }) => name.split(' ', 2).join();

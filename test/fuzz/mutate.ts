@@ -2,7 +2,7 @@
 import { bls12_381 } from '@noble/curves/bls12-381.js';
 import { bn254 } from '@noble/curves/bn254.js';
 import { p256, p384 } from '@noble/curves/nist.js';
-import { bigEndian } from '../math/curves/engines.js';
+import { bigEndian, NOBLE } from '../math/curves/engines.js';
 import { seeded } from '../support/basics.js';
 
 export function diceOf(seed) {
@@ -22,6 +22,7 @@ const COORDINATES = [
 const EDGES = [
   ...[bls12_381.fields.Fr, bn254.fields.Fr, p256.Point.Fn].flatMap(({ ORDER }) => around(ORDER, 32)),
   ...around(p384.Point.Fn.ORDER, 48),
+  ...[NOBLE['bn-p256'].fields.Fr, NOBLE['bn-p256'].fields.Fp].flatMap(({ ORDER }) => around(ORDER, 32)),
   ...COORDINATES.flatMap((x) => [0, 0x40, 0x80, 0xa0, 0xc0, 0xe0].map((flags) => flagged(x, flags))),
   ...[
     ...around(p256.Point.Fp.ORDER, 32),

@@ -17,6 +17,7 @@ import { CURVES, hex, seeded, unhex } from '../support/basics.js';
 import { collect, groupOf } from '../support/group.js';
 import { ATTRIBUTES } from '../support/membership.js';
 import { resealed } from '../support/reseal.js';
+import { tpmDaaTargets } from './tpm-daa.js';
 
 export interface Target {
   name: string;
@@ -346,6 +347,7 @@ export async function targetsOn(engine, suites): Promise<Target[]> {
     ...frozen().map((sample) => blindTargets(sample, engine)),
     ...['min-pk', 'min-sig'].map((variant) => blsTargets(variant, engine)),
     ...json('../frozen/bbs.json').map((sample) => bbsTargets(sample, engine)),
+    tpmDaaTargets(engine, { open, sealed, records }).then((targets) => under('tpm-daa bn-p256', targets)),
     ...CURVES.map((curve) => curveTargets(curve, engine)),
     voprfTargets(engine),
     ...Object.entries(json('../frozen/quota.json')).map((sample) => quotaTargets(sample, engine)),

@@ -44,13 +44,14 @@ test.each(['nodenext', 'preserve'])(
   },
 );
 
-test.each([...GROUP_SCHEMES.filter((name) => CATALOGUE[name].family === 'pairing'), 'bls', 'ps06', 'bbs'])(
+test.each([...GROUP_SCHEMES.filter((name) => CATALOGUE[name].family === 'pairing'), 'bls', 'ps06', 'bbs', 'tpm-daa'])(
   'an app with %s downloads at most 65 kB on the wasm path, and no noble-curves',
   async (name) => {
     // The budget is for a page that joins, signs and verifies.
     const downloads = downloadsOf(name, app, name === 'membership' ? MEMBER : '*');
     expect(downloads).not.toEqual([]);
     for (const { sources } of downloads) expect(sources.join()).not.toContain('@noble/curves');
+    for (const { sources } of downloads) expect(/generated\/bn-p256/.test(sources.join())).toBe(name === 'tpm-daa');
     const sizes = downloads.map(({ bytes }) => bytes);
     console.log(`${name}: at most ${Math.max(...sizes)} bytes gzipped`);
     expect(Math.max(...sizes)).toBeLessThanOrEqual(BUDGET);

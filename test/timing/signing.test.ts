@@ -4,13 +4,16 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { bbs, blindBbs, pseudonymBbs } from '../../src/entries/bbs.js';
 import { bls } from '../../src/entries/bls.js';
+import { memoryStore } from '../../src/entries/index.js';
 import { membership } from '../../src/entries/membership.js';
 import { ps06 } from '../../src/entries/ps06.js';
+import { tpmDaa } from '../../src/entries/tpm-daa.js';
 import { SHIPPED } from '../math/curves/engines.js';
 import { FACTORIES, load, setUp } from '../schemes/blind/support.js';
 import { CONTEXT, MESSAGE, samplePath } from '../schemes/group/life.js';
 import { membershipSample, storeOf, WHOLE } from '../schemes/group/membership-life.js';
 import { ROWS } from '../schemes/group/table.js';
+import { sample } from '../schemes/tpm-daa/sample.js';
 import { CURVES, seeded } from '../support/basics.js';
 import { createService } from '../support/membership.js';
 import { differenceOf, EVERY_SUITE, Tracer } from './tracer.js';
@@ -94,6 +97,33 @@ describe.each(CURVES.filter(chosen))('membership on %s', (curve) => {
     const store = await storeOf(entries);
     const work = (scheme, key) => scheme.trustee(key, { store }).share(v.signature, MESSAGE, WHOLE);
     expect(await leakOf([curve], factory, [v.firstShareKey1, v.firstShareKey2], work)).toBe(undefined);
+  });
+});
+
+describe('tpm-daa', () => {
+  const { groupKey, ada, bob } = sample();
+
+  test('hides which member signs, and the key in a join', async () => {
+    const work = async (scheme, key) => {
+      const signer = scheme.signer(key);
+      for (let i = 0; i < SIGNATURES.curve; i++) signer.sign(MESSAGE, i % 2 ? CONTEXT : {});
+      await scheme.requestJoin(groupKey, ada.invitation);
+    };
+    expect(await leakOf(['bn-p256'], tpmDaa, [ada.memberKey, bob.memberKey], work)).toBe(undefined);
+  });
+
+  test("hides the issuer's key in a setup, an admission and a refresh", async () => {
+    const member = await tpmDaa();
+    const work = async (scheme) => {
+      const store = memoryStore();
+      const { groupKey, issuerKey } = await scheme.setup({ store });
+      const issuer = scheme.issuer(issuerKey, { store });
+      await issuer.issue((await member.requestJoin(groupKey, await issuer.invite('ada'))).request);
+      await issuer.revoke({ lost: true });
+      await issuer.refresh('ada');
+    };
+    // The sums check the proofs of two group keys and of the request.
+    expectSameApartFromSums(await tracesOf(['bn-p256'], tpmDaa, [0, 1], work), 5);
   });
 });
 
@@ -187,7 +217,7 @@ const PUBLIC_SUMS = {
 };
 
 function expectSameApartFromSums(traces, count = 0) {
-  const isSum = (line) => line.startsWith('g1MultiplyVartime');
+  const isSum = (line) => /^g.MultiplyVartime/.test(line);
   expect(traces[0].filter(isSum)).toHaveLength(count);
   expect(differenceOf(traces.map((trace) => trace.map((line) => (isSum(line) ? 'sum' : line))))).toBe(undefined);
 }

@@ -4,6 +4,7 @@ export { Books } from '../books/books.js';
 export { follow } from '../books/following.js';
 export { createRegistry, openRegistry, signposts } from '../books/registry.js';
 export { Scanner } from '../books/scanner.js';
+export { SealedRecords } from '../books/sealed.js';
 export { answered, invite, issue } from './admit.js';
 export { census, membersOf } from './members.js';
 export { refreshOf } from './refresh.js';

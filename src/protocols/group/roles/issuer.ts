@@ -16,7 +16,7 @@ import { bookkeeping, type GroupProtocol } from '../protocol.js';
 import { targetOf } from './target.js';
 import { checkerOf, localOf } from './verifier.js';
 
-const ONE_DAY_MS = 24 * 60 * 60 * 1000;
+export const ONE_DAY_MS = 24 * 60 * 60 * 1000;
 
 export const RETURNS: unique symbol = /* @__PURE__ */ Symbol('returns');
 export const ANSWERED: unique symbol = /* @__PURE__ */ Symbol('answered');

@@ -10,7 +10,7 @@ import { invalid } from '../signatures.js';
 type Coupon = Respond | PartialCoupon;
 
 /** Coupons that one call may make. Each takes a few kilobytes. */
-const MOST_COUPONS = 100_000;
+export const MOST_COUPONS = 100_000;
 
 const complete = (coupon: Coupon, { scope, link }: Terms): Respond =>
   typeof coupon === 'function' ? coupon : coupon.forScope(scope, link);

@@ -8,7 +8,7 @@ import { type Case, type Contender, perBackend } from '../suite/case.js';
 
 /** The length of a token's input. */
 const INPUT_SIZE = 98;
-const BATCH = 32;
+const BATCH = 16;
 
 /** One library, with the issuer's key at hand. */
 interface Side {

@@ -124,7 +124,7 @@ export function partsAt(effort: number, base = ''): Record<string, Step[]> {
     blind: [wasm('node', `^${each(Object.keys(BLIND_SCHEMES), 'issue|verify')} `, '^blindRsa/sign ')],
     voprf: [
       bench('node', [on('p384', 'voprf/\\w+')]),
-      wasm('node', on('p384', 'voprf/.*, batch of 32')),
+      wasm('node', on('p384', 'voprf/.*, batch of 16')),
       wasm('chromium', '^voprf/'),
     ],
     'many-keys': [

@@ -13,8 +13,8 @@ export const VOPRF: Table = {
         Issue: 'issue',
         Finalize: 'finalize',
         Verify: 'verify',
-        'Issue, each of 32': 'issue, batch of 32',
-        'Finalize, each of 32': 'finalize, batch of 32',
+        'Issue, each of 16': 'issue, batch of 16',
+        'Finalize, each of 16': 'finalize, batch of 16',
       },
       (step) => [
         ...MAIN.map((place) => against(place, `voprf/${step} p384`, 'noble')),

@@ -1,6 +1,6 @@
 // The four steps of the VOPRF under Privacy Pass's token type 1, from bytes to bytes, against noble's. noble checks
 // every result.
-import { p384_oprf } from '@noble/curves/nist.js';
+import { p384, p384_oprf } from '@noble/curves/nist.js';
 import { EMPTY, equalBytes } from '../../src/core/bytes.js';
 import { systemRandom } from '../../src/core/random.js';
 import { type Blinding, loadVoprf, type Pending } from '../../src/schemes/privacy-pass/voprf.js';
@@ -86,11 +86,15 @@ const timed = <Result>(run: () => Result, check: (result: Result) => boolean): O
   check: check as Contender['check'],
 });
 
-const request: Step = ({ blind }, { noble, pending: [{ input }], areRight }) =>
-  timed(
-    () => blind(input),
-    (blinding) => areRight(noble.finalize([{ input, ...blinding }], noble.issue([blinding.blinded]))),
+const request: Step = ({ blind }, { pending: [earlier] }) => {
+  const { Point } = p384;
+  const { Fn } = Point;
+  const hashed = Point.fromBytes(earlier.blinded).multiplyUnsafe(Fn.inv(Fn.fromBytes(earlier.blind)));
+  return timed(
+    () => blind(earlier.input),
+    (made) => equalBytes(made.blinded, hashed.multiplyUnsafe(Fn.fromBytes(made.blind)).toBytes()),
   );
+};
 
 const issue: Step = (side, { noble, pending, areRight }) =>
   timed(

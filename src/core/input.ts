@@ -100,6 +100,12 @@ export function integerOf(value: unknown, what: string, least: number, most = Nu
   return value;
 }
 
+/** An optional function. */
+export function hookOf<T>(value: T, what: string): T {
+  if (value === undefined || typeof value === 'function') return value;
+  return fail('invalid-argument', `${what} must be a function, not ${describe(value)}`);
+}
+
 /** An iterable. A string or a byte array is refused: it is one item that lacks its brackets. */
 export function iterableOf<T>(value: Iterable<T>, what: string): Iterable<T> {
   if (typeof value === 'string' || viewOf(value) || typeof value?.[Symbol.iterator] !== 'function') {

@@ -1,8 +1,8 @@
 // The handler on a group's folder, with a health route.
 import { join } from 'node:path';
+import { answerTo, ours, responseOf } from '../../protocols/http/server.js';
 import type { HandlerOptions, Policy } from '../../service/api.js';
 import { handler } from '../../service/server/handler.js';
-import { answerTo, ours, responseOf } from '../../service/server/http.js';
 import type { Pool } from '../../workers/api.js';
 import { explain } from '../errors.js';
 import { readValue } from '../files/read.js';

@@ -1,6 +1,7 @@
 // The client's requests. Only one of them has cookies.
 import { type ErrorCode, fail, reasonOf, VeilsigError } from '../../core/errors.js';
 import { describe } from '../../core/input.js';
+import { ANONYMOUS } from '../../protocols/http/messages.js';
 import type { ClientOptions } from '../api.js';
 import { CLOSED } from '../exchange.js';
 
@@ -60,13 +61,7 @@ export class Remote {
     const controller = new AbortController();
     const timer = setTimeout(() => controller.abort(), SILENCE_MS);
     try {
-      const anonymous = {
-        credentials: 'omit',
-        referrerPolicy: 'no-referrer',
-        cache: 'no-store',
-        redirect: 'error',
-      } as const;
-      const response = await send(this.#base + route, { ...anonymous, ...init, signal: controller.signal });
+      const response = await send(this.#base + route, { ...ANONYMOUS, ...init, signal: controller.signal });
       if (response.ok) return await read(response);
       const { code, message } = ((await response.json().catch(() => undefined)) ?? {}) as {
         code?: ErrorCode;

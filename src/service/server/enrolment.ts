@@ -7,11 +7,11 @@ import { toText } from '../../formats/text.js';
 import { nameOf } from '../../protocols/group/arguments.js';
 import { IssuerKey, RefreshMessage } from '../../protocols/group/formats.js';
 import { ANSWERED, createIssuer, RETURNS, type Returns } from '../../protocols/group/roles/issuer.js';
+import { type Answer, jsonOf, ours, refusal, textIn } from '../../protocols/http/server.js';
 import type { Store } from '../../stores/store.js';
 import type { HandlerOptions } from '../api.js';
 import { deviceProofs } from '../exchange.js';
 import { HOUR_MS } from '../policy.js';
-import { type Answer, jsonOf, ours, refusal, textIn } from './http.js';
 import type { Site } from './site.js';
 
 const MOST_BYTES = 8192;

@@ -1,17 +1,18 @@
 import { fail } from '../../core/errors.js';
-import { describe, integerOf, listOf } from '../../core/input.js';
+import { describe, hookOf, integerOf } from '../../core/input.js';
 import { optionsOf } from '../../core/known.js';
 import { lazily } from '../../core/lazily.js';
 import { decodeHeader } from '../../formats/header.js';
 import { pastedBytes } from '../../formats/text.js';
 import { Wire } from '../../formats/wire.js';
 import { readCurrent } from '../../protocols/group/formats.js';
+import { sharingWith } from '../../protocols/http/cors.js';
+import { type Answer, answerTo, logger, ours, refusal, responseOf } from '../../protocols/http/server.js';
 import { storeOf } from '../../stores/store.js';
 import type { Handler, HandlerOptions } from '../api.js';
 import { NO_RECORDS } from '../exchange.js';
 import { DAY_MS, policyOf } from '../policy.js';
 import { enrolmentRoutes } from './enrolment.js';
-import { type Answer, answerTo, ours, refusal, responseOf } from './http.js';
 import { Mailbox } from './mailbox.js';
 import { postingRoutes } from './posting.js';
 import { openSite } from './site.js';
@@ -25,38 +26,17 @@ const NEED_ISSUER = ['POST invitations', 'POST joins', 'POST refreshes'];
 
 type Routes = Record<string, (request: Request, url: URL) => Promise<Answer>>;
 
-function logger(): (error: unknown) => void {
-  let last = 0;
-  return (error) => {
-    if (Math.abs(Date.now() - last) < 1000) return;
-    last = Date.now();
-    console.error(error);
-  };
-}
-
-function originOf(origin: unknown): string {
-  if (typeof origin === 'string' && /^[a-z-]+:\/\/[^/\s*]+$/.test(origin)) return origin;
-  return fail(
-    'invalid-argument',
-    'each of origins must be a scheme and host with no path, such as https://app.example',
-  );
-}
-
 /** Makes a `membership` group's service. It loads on first use, so it can be made where a module starts. */
 export function handler(given: HandlerOptions): Handler {
   const options = { ...optionsOf(given, OPTIONS) };
-  for (const name of HOOKS) {
-    const hook = options[name];
-    if (hook !== undefined && typeof hook !== 'function')
-      fail('invalid-argument', `${name} must be a function, not ${describe(hook)}`);
-  }
+  for (const name of HOOKS) hookOf(options[name], name);
   const { issuerKey, enrol, pool, backend, modules, keepDays, onError = logger() } = options;
   if (pool !== undefined && typeof pool?.checkMany !== 'function')
     fail('invalid-argument', `pool must be from await createPool(), not ${describe(pool)}`);
   if (enrol && issuerKey === undefined) fail('invalid-argument', 'enrol needs issuerKey');
   const [store, policy] = [storeOf(options.store), policyOf(options.policy)];
   const mostWaiting = integerOf(options.mostWaiting ?? 1024, 'mostWaiting', 1);
-  const origins = new Set(listOf(options.origins ?? [], 'origins').map(originOf));
+  const sharing = sharingWith(options.origins, 'origins');
   const keptMs = keepDays === undefined ? undefined : integerOf(keepDays, 'keepDays', 1, 36_500) * DAY_MS;
   if (keptMs !== undefined && !Number.isFinite(policy.lengthMs)) {
     fail('invalid-argument', 'keepDays must go with a period that ends, or a deleted message would free its slot');
@@ -91,18 +71,6 @@ export function handler(given: HandlerOptions): Handler {
     } finally {
       inProgress--;
     }
-  }
-
-  function sharing(request: Request): Record<string, string> | undefined {
-    const origin = origins.size > 0 && request.headers.get('origin');
-    if (!origin || !origins.has(origin)) return undefined;
-    return {
-      'access-control-allow-origin': origin,
-      'access-control-allow-credentials': 'true',
-      'access-control-allow-headers': 'content-type',
-      'access-control-max-age': '7200',
-      vary: 'origin',
-    };
   }
 
   const handle = async (request: Request): Promise<Response> =>

@@ -3,11 +3,11 @@ import { fail, VeilsigError } from '../../core/errors.js';
 import { sharingNext } from '../../core/lazily.js';
 import { toText } from '../../formats/text.js';
 import { writeGroupKey } from '../../protocols/group/formats.js';
+import { type Answer, jsonOf, ours, refusal, textIn } from '../../protocols/http/server.js';
 import { readTicket } from '../../protocols/quota/ticket.js';
 import type { HandlerOptions, Post } from '../api.js';
 import { CLOSED, NO_RECORDS, Updates } from '../exchange.js';
 import { type Agreed, DAY_MS, postOf, SKEW_MS, unlistedHours } from '../policy.js';
-import { type Answer, jsonOf, ours, refusal, textIn } from './http.js';
 import type { Mailbox } from './mailbox.js';
 import type { Site } from './site.js';
 

@@ -6,13 +6,13 @@ import { type Current, type PastStep, readGroupKey, writeGroupKey } from '../../
 import { type AnyContext, bookkeeping, GroupProtocol } from '../../protocols/group/protocol.js';
 import { checkerOf, localOf } from '../../protocols/group/roles/verifier.js';
 import type { AnyScheme } from '../../protocols/group/scheme.js';
+import { ours } from '../../protocols/http/server.js';
 import type { Group } from '../../schemes/group/membership/group.js';
 import { openingParts } from '../../schemes/group/membership/oversight.js';
 import { membershipScheme } from '../../schemes/group/membership/scheme.js';
 import { withSigning } from '../../schemes/group/membership/signing.js';
 import type { Store } from '../../stores/store.js';
 import type { HandlerOptions } from '../api.js';
-import { ours } from './http.js';
 
 /** A second batch keeps the workers busy while the first one's answers go out. */
 const BATCHES_AT_ONCE = 2;

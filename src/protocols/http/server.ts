@@ -1,7 +1,7 @@
 // Requests as checked values, and results and refusals as responses.
-import { join } from '../../core/bytes.js';
-import { type ErrorCode, fail, VeilsigError } from '../../core/errors.js';
+import { type ErrorCode, fail, reasonOf, VeilsigError } from '../../core/errors.js';
 import { describe, objectOf } from '../../core/input.js';
+import { expectWithin, mediaTypeOf, streamed } from './messages.js';
 
 /** Any other code is the sender's mistake: 400. */
 const STATUS: Partial<Record<ErrorCode, number>> = {
@@ -42,13 +42,17 @@ export function answerTo(error: unknown, onError: (error: unknown) => void): Ans
   };
 }
 
+export const asOurs = (cause: unknown): VeilsigError =>
+  cause instanceof VeilsigError && STATUS[cause.code] === 503
+    ? cause
+    : new VeilsigError('unavailable', reasonOf(cause), { cause });
+
 /** Runs work whose failure is never the sender's fault. */
 export async function ours<T>(work: () => T | Promise<T>): Promise<T> {
   try {
     return await work();
   } catch (cause) {
-    if (cause instanceof VeilsigError && STATUS[cause.code] === 503) throw cause;
-    throw new VeilsigError('unavailable', cause instanceof Error ? cause.message : String(cause), { cause });
+    throw asOurs(cause);
   }
 }
 
@@ -66,36 +70,42 @@ export function responseOf({ status = 200, body, headers }: Answer, more?: Recor
   return new Response(isJson ? JSON.stringify(body) : (body as BodyInit | undefined), { status, headers: all });
 }
 
-async function bytesOf(request: Request, limit: number): Promise<Uint8Array> {
-  const expectWithin = (length: number): void => {
-    if (length > limit) fail('too-large', `the request has more than ${limit} bytes, which is the limit`);
+/** The default `onError`. It writes at most once a second. */
+export function logger(): (error: unknown) => void {
+  let last = 0;
+  return (error) => {
+    if (Math.abs(Date.now() - last) < 1000) return;
+    last = Date.now();
+    console.error(error);
   };
-  const declared = request.headers.get('content-length');
-  if (declared !== null) {
-    expectWithin(Number(declared));
+}
+
+/** By its shape, since servers bring classes of their own. */
+export function expectRequest(request: Request): Request {
+  if (typeof request?.url === 'string' && typeof request.headers?.get === 'function') return request;
+  return fail('invalid-argument', `expected a Request of the Fetch API, not ${describe(request)}`);
+}
+
+/** A body that is cut short is `busy`: a client gives up on a refusal, and this may be the retry of an answered request. */
+export async function bytesOf(request: Request, limit: number): Promise<Uint8Array> {
+  try {
+    const declared = request.headers.get('content-length');
+    if (declared === null) return await streamed(request.body, limit, 'request');
+    expectWithin(Number(declared), limit, 'request');
     const whole = new Uint8Array(await request.arrayBuffer());
-    expectWithin(whole.length);
+    expectWithin(whole.length, limit, 'request');
     return whole;
+  } catch (error) {
+    throw error instanceof VeilsigError ? error : new VeilsigError('busy', 'the body was cut short');
   }
-  const [reader, parts] = [request.body?.getReader(), [] as Uint8Array[]];
-  for (let length = 0, part = await reader?.read(); part?.value; part = await reader?.read()) {
-    length += part.value.length;
-    if (length > limit) reader?.releaseLock();
-    expectWithin(length);
-    parts.push(part.value);
-  }
-  return join(parts);
 }
 
 /** Another site's form cannot send this type, so it cannot enrol someone by their cookies. */
 export async function jsonOf(request: Request, limit: number): Promise<Record<string, unknown>> {
-  if (!/^application\/json\s*(;|$)/i.test(request.headers.get('content-type') ?? '')) {
+  if (mediaTypeOf(request) !== 'application/json') {
     fail('invalid-argument', 'the request must have the content type application/json');
   }
-  // A client gives up on a request that is refused, and this one may be the retry of a join that has been answered.
-  const bytes = await bytesOf(request, limit).catch((error) => {
-    throw error instanceof VeilsigError ? error : new VeilsigError('busy', 'the body was cut short');
-  });
+  const bytes = await bytesOf(request, limit);
   try {
     return objectOf(JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes)), 'the body');
   } catch (error) {

@@ -1,13 +1,10 @@
 // Between this library's blind RSA keys and everyone else's.
 import type { Bytes } from '../../../core/bytes.js';
-import { fail } from '../../../core/errors.js';
 import { choiceOf, type Encoded } from '../../../core/input.js';
 import { strict } from '../../../core/known.js';
 import { decodeHeader } from '../../../formats/header.js';
 import { pastedBytes } from '../../../formats/text.js';
 import type { Wire } from '../../../formats/wire.js';
-import type { Arithmetic } from '../../../math/rsa/arithmetic.js';
-import { bitLength, compare, trim } from '../../../math/rsa/integers.js';
 import { fromDer, fromJwk, Restriction, type RsaJwk, type RsaNumbers, toDer, toJwk } from './formats.js';
 import type { RsaKeys } from './keys.js';
 import { E } from './steps.js';
@@ -38,29 +35,20 @@ export interface RsaKeyExchange {
   publicKey(secretKey: Encoded): Bytes;
 }
 
-export function rsaKeyExchange(Z: Arithmetic, wire: Wire, keys: RsaKeys, bits: number, saltSize: number) {
+export function rsaKeyExchange(wire: Wire, keys: RsaKeys, saltSize: number) {
   const publicNumbers = (key: unknown): RsaNumbers => ({
     numbers: [keys.readKey(wire.readKey('public-key', key)).n, E],
     restriction: Restriction.none,
   });
 
-  function fromNumbers({ numbers, restriction }: RsaNumbers): Bytes {
-    const [n, e, , p, q] = numbers.map(trim);
-    if (compare(e, E) !== 0) fail('invalid-argument', 'the public exponent of the key must be 65537');
-    const size = bitLength(n);
-    if (size !== bits) {
-      const advice = SIZES.some((known) => known === size) ? `pass { bits: ${size} }` : 'use 2048, 3072 or 4096';
-      fail('wrong-suite', `this key has ${size} bits, not ${bits}: ${advice}`);
-    }
-    const N = keys.readKey(n);
-    if (!p) return wire.write('public-key', N.n);
-    const fields = keys.writeSecret(p, q, restriction);
-    const { factored } = keys.readSecret(fields);
-    if (compare(factored.N.n, n) !== 0 || !Z.modulus(p).millerRabin() || !Z.modulus(q).millerRabin()) {
-      fail('malformed', "the key's p and q are not the two primes of its modulus");
-    }
-    factored.exponents(E);
-    return wire.write('secret-key', fields);
+  const advice = (size: number): string =>
+    SIZES.some((known) => known === size) ? `pass { bits: ${size} }` : 'use 2048, 3072 or 4096';
+
+  function fromNumbers(found: RsaNumbers): Bytes {
+    const N = keys.modulusOf(found, advice);
+    return found.numbers.length === 2
+      ? wire.write('public-key', N.n)
+      : wire.write('secret-key', keys.secretOf(found, N));
   }
 
   function exportKey(format: unknown, key: unknown): Bytes | RsaJwk {

@@ -9,7 +9,7 @@ import { recent } from '../../../core/recent.js';
 import type { Pacer } from '../../../core/task.js';
 import type { Arithmetic, Int, Modulus } from '../../../math/rsa/arithmetic.js';
 import { Factored, invertOdd } from '../../../math/rsa/factored.js';
-import { bitAt, bitLength, ONE, trim, ZERO } from '../../../math/rsa/integers.js';
+import { bitAt, bitLength, compare, ONE, trim, ZERO } from '../../../math/rsa/integers.js';
 import { randomPrime } from '../../../math/rsa/primes.js';
 import { Restriction, type RsaNumbers } from './formats.js';
 import { E } from './steps.js';
@@ -47,6 +47,28 @@ export function rsaKeys(Z: Arithmetic, bits: number, random: Random) {
     return { numbers: [factored.N.n, E, d, p, q, dP, dQ, factored.qInverse], restriction };
   }
 
+  const readKey = recent((n): Modulus => Z.modulus(checked(n)));
+
+  /** Of a key that another has written. `advice` says what to do about one of another size. */
+  function modulusOf({ numbers }: RsaNumbers, advice: (size: number) => string): Modulus {
+    const [n, e] = numbers.map(trim);
+    if (compare(e, E) !== 0) fail('invalid-argument', 'the public exponent of the key must be 65537');
+    const size = bitLength(n);
+    return size === bits ? readKey(n) : fail('wrong-suite', `this key has ${size} bits, not ${bits}: ${advice(size)}`);
+  }
+
+  /** The fields of such a key's secret half, whose primes are checked. */
+  function secretOf({ numbers, restriction }: RsaNumbers, N: Modulus): Bytes {
+    const [, , , p, q] = numbers.map(trim);
+    const fields = writeSecret(p, q, restriction);
+    const { factored } = readSecret(fields);
+    if (compare(factored.N.n, N.n) !== 0 || !Z.modulus(p).millerRabin() || !Z.modulus(q).millerRabin()) {
+      fail('malformed', "the key's p and q are not the two primes of its modulus");
+    }
+    factored.exponents(E);
+    return fields;
+  }
+
   return {
     async keygen(pacer: Pacer): Promise<{ publicKey: Bytes; secretKey: Bytes }> {
       let tested = 0;
@@ -55,9 +77,10 @@ export function rsaKeys(Z: Arithmetic, bits: number, random: Random) {
       const secretKey = writeSecret(p, q, Restriction.none);
       return { publicKey: readSecret(secretKey).factored.N.n.slice(), secretKey };
     },
-    readKey: recent((n): Modulus => Z.modulus(checked(n))),
+    readKey,
     readSecret,
     numbersOf,
-    writeSecret,
+    modulusOf,
+    secretOf,
   };
 }

@@ -106,7 +106,7 @@ async function blindRsaWith(options: BlindRsaOptions): Promise<BlindRsa> {
 
   return {
     ...blindScheme(setting, protocol, (secretKey) => statelessSigner(setting, signerOf(secretKey))),
-    ...rsaKeyExchange(Z, wire, keys, bits, saltSize),
+    ...rsaKeyExchange(wire, keys, saltSize),
     variant,
     ...strict<Pick<BlindRsa, 'prepare' | 'blind' | 'blindSign' | 'finalize'>>({
       prepare: (message) => concat(draw(randomBytes, prefixSize), dataView(message, 'the message')),

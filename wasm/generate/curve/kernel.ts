@@ -43,7 +43,7 @@ export const curveKernel = (curve: CurveParameters): Kernel => ({
   name: curve.name,
   entry: `wasm/assembly/${curve.pairing ? 'pairing' : 'curve'}-kernel.ts`,
   pages: 31,
-  compact: Boolean(curve.pairing),
+  compact: Boolean(curve.pairing) || curve.scalarSize > 32,
   wide: () => wideProducts(new Layout(curve, 'wide')),
   arm: foldedCount(new Layout(curve, 'simd')) > 0 ? () => armTwin(new Layout(curve, 'simd')) : undefined,
   generate(build) {

@@ -17,6 +17,7 @@ import { LEAKED_CASE } from './pairing-schemes/leaked.js';
 import { MEMBERSHIP_CASES } from './pairing-schemes/membership.js';
 import { SCALE_CASES } from './pairing-schemes/scale.js';
 import { SIGNING_CASES } from './pairing-schemes/signing.js';
+import { PRIVACY_PASS_CASES } from './privacy-pass.js';
 import { RSA_CASES } from './rsa.js';
 import { SUM_CASES } from './sums.js';
 import { TPM_DAA_CASES } from './tpm-daa.js';
@@ -52,6 +53,7 @@ export const CASES: (Case | ColdCase)[] = [
   ...AGGREGATE_CASES,
   ...BBS_CASES,
   ...TPM_DAA_CASES,
+  ...PRIVACY_PASS_CASES,
   LEAKED_CASE,
   ...FILE_CASES,
 ].map((spec) => ({ ...spec, headline: HEADLINE.test(idOf(spec)) }));

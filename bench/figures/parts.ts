@@ -127,6 +127,14 @@ export function partsAt(effort: number, base = ''): Record<string, Step[]> {
       wasm('node', on('p384', 'voprf/.*, batch of 16')),
       wasm('chromium', '^voprf/'),
     ],
+    'privacy-pass': [
+      wasm('node,chromium', '^privacyPass/'),
+      {
+        script: 'bench:bundle',
+        args: [],
+        lines: [[2, /^(?<key>type \d): (?<bytes>\d+) bytes gzipped, (?<stored>\d+)/]],
+      },
+    ],
     'many-keys': [
       wasm(
         'node,chromium',

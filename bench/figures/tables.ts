@@ -20,6 +20,7 @@ import {
 import { MANY_KEYS } from './many-keys.js';
 import { MEMBERSHIP } from './membership.js';
 import { BLIND_SCHEMES, LIVES, PAIRING_SCHEMES, RSA_SCHEMES, STORES } from './parts.js';
+import { PRIVACY_PASS } from './privacy-pass.js';
 import type { Reader } from './reader.js';
 import { SUMS } from './sums.js';
 import { TPM_DAA } from './tpm-daa.js';
@@ -171,6 +172,7 @@ Native blst verifies a BLS signature in ${ratio('node', 'bls-native/verify')(rep
   ...MANY_KEYS,
   ...SUMS,
   voprf: VOPRF,
+  ...PRIVACY_PASS,
   ...BBS,
   files: {
     rows: [

@@ -20,6 +20,10 @@ export function toBase64(bytes: Uint8Array, label = ''): string {
   return textDecoder().decode(out);
 }
 
+export function toPaddedBase64(bytes: Uint8Array): string {
+  return toBase64(bytes).padEnd(4 * Math.ceil(bytes.length / 3), '=');
+}
+
 /** Reads either alphabet, with or without padding. Throws on any other text. */
 export function fromBase64(text: string): Bytes {
   const binary = atob(text.replaceAll('-', '+').replaceAll('_', '/'));

@@ -17,6 +17,7 @@ import { CURVES, hex, seeded, unhex } from '../support/basics.js';
 import { collect, groupOf } from '../support/group.js';
 import { ATTRIBUTES } from '../support/membership.js';
 import { resealed } from '../support/reseal.js';
+import { privacyPassTargets } from './privacy-pass.js';
 import { tpmDaaTargets } from './tpm-daa.js';
 
 export interface Target {
@@ -350,6 +351,7 @@ export async function targetsOn(engine, suites): Promise<Target[]> {
     tpmDaaTargets(engine, { open, sealed, records }).then((targets) => under('tpm-daa bn-p256', targets)),
     ...CURVES.map((curve) => curveTargets(curve, engine)),
     voprfTargets(engine),
+    ...json('../frozen/privacy-pass.json').map((sample) => privacyPassTargets(sample, engine)),
     ...Object.entries(json('../frozen/quota.json')).map((sample) => quotaTargets(sample, engine)),
   ]);
   return lists.flat();

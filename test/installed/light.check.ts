@@ -3,7 +3,7 @@ import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { downloadOf, downloadsOf, MEMBER, ON_DEMAND } from '../../bench/built/download.js';
+import { downloadOf, downloadsOf, MEMBER, ON_DEMAND, passDownloads } from '../../bench/built/download.js';
 import { CATALOGUE, GROUP_SCHEMES } from '../../src/catalogue.js';
 import { INSECURE_HOST } from '../support/browser.js';
 import { ROOT } from '../support/built.js';
@@ -57,6 +57,19 @@ test.each([...GROUP_SCHEMES.filter((name) => CATALOGUE[name].family === 'pairing
     expect(Math.max(...sizes)).toBeLessThanOrEqual(BUDGET);
   },
 );
+
+test.each([
+  [1, 'p384', /\/(rsa|type2|bls12-381|bn254|p256)|@noble\/curves/],
+  [2, 'rsa', /\/(p384|type1|bls12-381|bn254|p256)|@noble\/curves/],
+] as const)('Privacy Pass type %i downloads at most 45 kB, with no arithmetic but %s', (type, kernel, foreign) => {
+  const downloads = passDownloads(type, app);
+  expect(downloads).not.toEqual([]);
+  for (const { bytes, sources } of downloads) {
+    expect(sources.join()).toMatch(new RegExp(`generated/${kernel}.*type${type}|type${type}.*generated/${kernel}`));
+    expect(sources.filter((path) => foreign.test(path))).toEqual([]);
+    expect(bytes).toBeLessThanOrEqual(45_000);
+  }
+});
 
 test('hdmr18 downloads at most 60 kB', () => {
   expect(downloadOf('hdmr18', app)).toBeLessThanOrEqual(60_000);

@@ -1,0 +1,82 @@
+// Token type 1 (RFC 9578, section 5): the VOPRF on the token's input.
+import { concat, equalBytes, utf8 } from '../../core/bytes.js';
+import { fail } from '../../core/errors.js';
+import type { Options } from '../../core/options.js';
+import { randomSource } from '../../core/random.js';
+import { recent } from '../../core/recent.js';
+import { headerlessBytes, isTextFile } from '../../formats/headerless.js';
+import { pastedOf, readDigits, refuseText } from '../../formats/pasted.js';
+import { sha256 } from '../../hash/sha256.js';
+import type { Blinder, Signer, TokenType, Verifier } from './token-type.js';
+import { loadVoprf, POINT_SIZE, SCALAR_SIZE } from './voprf.js';
+
+/** Also from base64, as a directory has it. There a point starts with "A". */
+function publicBytes(publicKey: unknown): Uint8Array {
+  const pasted = pastedOf(publicKey, 'public key');
+  if (typeof pasted !== 'string' && !isTextFile(pasted)) return pasted;
+  const read = readDigits(pasted, 'public key', /^(0x|[\da-f]+\W*$)/i);
+  return read?.bytes ?? refuseText(pasted, 'public key', 'is not hex or base64: copy it whole');
+}
+
+export async function load(options: Options): Promise<TokenType> {
+  const random = randomSource(options.unsafeRandom);
+  const voprf = await loadVoprf(options);
+
+  const blinder = recent((bytes): Blinder => {
+    if (bytes.length === SCALAR_SIZE)
+      fail('wrong-kind', 'the public key has 48 bytes, as a secret key has, and not 49');
+    const publicKey = bytes.slice();
+    voprf.checkPublicKey(publicKey);
+    return {
+      publicKey,
+      keyId: sha256(publicKey),
+      blind(input) {
+        const { blind, blinded } = voprf.blind(input);
+        return { blinded, kept: concat(blind, blinded) };
+      },
+      finalize(pending, { evaluated, proof }) {
+        const items = pending.map(({ input, kept }) => ({
+          input,
+          blind: kept.subarray(0, SCALAR_SIZE),
+          blinded: kept.subarray(SCALAR_SIZE),
+        }));
+        return voprf.finalize(publicKey, items, evaluated, proof);
+      },
+    };
+  });
+
+  function secretSide(secretKey: unknown): Signer & Verifier {
+    const bytes = headerlessBytes(secretKey, 'secret key');
+    try {
+      if (bytes.length === POINT_SIZE) fail('wrong-kind', 'this is the public key: token type 1 needs the secret key');
+      const { publicKey, blindEvaluate, evaluate } = voprf.key(bytes);
+      return {
+        publicKey,
+        keyId: sha256(publicKey),
+        sign: blindEvaluate,
+        verifies: (input, authenticator) => equalBytes(evaluate(input), authenticator),
+      };
+    } finally {
+      bytes.fill(0);
+    }
+  }
+
+  return {
+    type: 1,
+    backend: voprf.backend,
+    kernel: voprf.kernel,
+    random,
+    keptSize: SCALAR_SIZE + POINT_SIZE,
+    publicBytes,
+    blinder,
+    signer: secretSide,
+    verifier: secretSide,
+
+    async keygen() {
+      const seed = random(SCALAR_SIZE);
+      const secretKey = voprf.deriveKey(seed, utf8('PrivacyPass'));
+      seed.fill(0);
+      return { secretKey, publicKey: voprf.publicKey(secretKey) };
+    },
+  };
+}

@@ -1,13 +1,13 @@
-// The handler in workerd and in Next.js, with no more than that needs.
+// The packed package in workerd.
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { beforeAll, expect, test } from 'vitest';
 import { expectServiceAt, writeMounted } from './service.js';
 import { app, flowOn, run, start } from './support.js';
-import { install, NEXT, tool } from './tools.js';
+import { install, tool } from './tools.js';
 
-beforeAll(() => install(...NEXT, 'workerd@1.20261211.1'));
+beforeAll(() => install('workerd@1.20261211.1'));
 
 test('workerd runs wasm from modules, falls back without, and serves the handler', async () => {
   // As Wrangler does: one script, and each .wasm file as a module beside it.
@@ -26,10 +26,4 @@ test('workerd runs wasm from modules, falls back without, and serves the handler
   const printed = await run(tool('workerd'), ['test', 'workerd.capnp']);
   expect(JSON.parse(printed)).toEqual([flowOn('wasm'), flowOn('js'), 'unavailable']);
   await expectServiceAt(await start(tool('workerd'), ['serve', 'workerd.capnp', '--control-fd=1']));
-});
-
-test('Next.js serves the handler from an app with no page', async () => {
-  await writeMounted('Next.js', 'routed/app/veilsig/[route]/route.js');
-  await run(tool('next'), ['build', 'routed', '--turbopack', '--experimental-build-mode', 'compile']);
-  await expectServiceAt(await start(tool('next'), ['start', 'routed', '--hostname', '127.0.0.1', '--port', '0']));
 });

@@ -128,7 +128,7 @@ export function partsAt(effort: number, base = ''): Record<string, Step[]> {
       wasm('chromium', '^voprf/'),
     ],
     'privacy-pass': [
-      wasm('node,chromium', '^privacyPass/'),
+      bench('node,chromium', ['^privacyPass/'], '--backend', 'wasm', '--effort', `${0.8 * effort}`),
       {
         script: 'bench:bundle',
         args: [],

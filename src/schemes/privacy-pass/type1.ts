@@ -1,13 +1,14 @@
 // Token type 1 (RFC 9578, section 5): the VOPRF on the token's input.
-import { concat, equalBytes, utf8 } from '../../core/bytes.js';
+import { type Bytes, concat, equalBytes, keyOf, utf8 } from '../../core/bytes.js';
 import { fail } from '../../core/errors.js';
 import type { Options } from '../../core/options.js';
 import { randomSource } from '../../core/random.js';
-import { recent } from '../../core/recent.js';
+import { Recent, recent } from '../../core/recent.js';
 import { headerlessBytes, isTextFile } from '../../formats/headerless.js';
 import { pastedOf, readDigits, refuseText } from '../../formats/pasted.js';
 import { sha256 } from '../../hash/sha256.js';
-import type { Blinder, Signer, TokenType, Verifier } from './token-type.js';
+import { MOST_KEYS } from './keyring.js';
+import type { Blinder, Keyed, Signer, TokenType, Verifier } from './token-type.js';
 import { loadVoprf, POINT_SIZE, SCALAR_SIZE } from './voprf.js';
 
 /** Also from base64, as a directory has it. There a point starts with "A". */
@@ -17,6 +18,14 @@ function publicBytes(publicKey: unknown): Uint8Array {
   const read = readDigits(pasted, 'public key', /^(0x|[\da-f]+\W*$)/i);
   return read?.bytes ?? refuseText(pasted, 'public key', 'is not hex or base64: copy it whole');
 }
+
+function secretBytes(secretKey: unknown): Bytes {
+  const bytes = headerlessBytes(secretKey, 'secret key');
+  if (bytes.length === POINT_SIZE) fail('wrong-kind', 'this is the public key: token type 1 needs the secret key');
+  return bytes;
+}
+
+const keyed = (publicKey: Bytes): Keyed => ({ publicKey, keyId: sha256(publicKey) });
 
 export async function load(options: Options): Promise<TokenType> {
   const random = randomSource(options.unsafeRandom);
@@ -28,8 +37,7 @@ export async function load(options: Options): Promise<TokenType> {
     const publicKey = bytes.slice();
     voprf.checkPublicKey(publicKey);
     return {
-      publicKey,
-      keyId: sha256(publicKey),
+      ...keyed(publicKey),
       blind(input) {
         const { blind, blinded } = voprf.blind(input);
         return { blinded, kept: concat(blind, blinded) };
@@ -45,20 +53,22 @@ export async function load(options: Options): Promise<TokenType> {
     };
   });
 
-  function secretSide(secretKey: unknown): Signer & Verifier {
-    const bytes = headerlessBytes(secretKey, 'secret key');
-    try {
-      if (bytes.length === POINT_SIZE) fail('wrong-kind', 'this is the public key: token type 1 needs the secret key');
-      const { publicKey, blindEvaluate, evaluate } = voprf.key(bytes);
-      return {
-        publicKey,
-        keyId: sha256(publicKey),
-        sign: blindEvaluate,
-        verifies: (input, authenticator) => equalBytes(evaluate(input), authenticator),
-      };
-    } finally {
-      bytes.fill(0);
-    }
+  // `verify` gets its key anew each time, and deriving the public half would add a quarter to its cost.
+  const publicHalves = new Recent<Keyed>(MOST_KEYS);
+
+  function verifier(secretKey: unknown): Verifier {
+    const bytes = secretBytes(secretKey);
+    return {
+      ...publicHalves.obtain(keyOf(sha256(bytes)), () => keyed(voprf.publicKey(bytes))),
+      verifies: (input, authenticator) => equalBytes(voprf.evaluate(bytes, input), authenticator),
+    };
+  }
+
+  function signer(secretKey: unknown): Signer {
+    const bytes = secretBytes(secretKey);
+    const { publicKey, blindEvaluate } = voprf.key(bytes);
+    bytes.fill(0);
+    return { ...keyed(publicKey), sign: blindEvaluate };
   }
 
   return {
@@ -69,8 +79,8 @@ export async function load(options: Options): Promise<TokenType> {
     keptSize: SCALAR_SIZE + POINT_SIZE,
     publicBytes,
     blinder,
-    signer: secretSide,
-    verifier: secretSide,
+    signer,
+    verifier,
 
     async keygen() {
       const seed = random(SCALAR_SIZE);

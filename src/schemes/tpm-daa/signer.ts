@@ -1,13 +1,12 @@
 // The host randomises the credential, (R, S, T, W) = l·(A, B, C, D), and whoever has f proves W = f·S.
 import { type Bytes, EMPTY, join, keyOf } from '../../core/bytes.js';
 import { fail } from '../../core/errors.js';
-import { integerOf } from '../../core/input.js';
 import { optionsOf } from '../../core/known.js';
 import { Pacer, TASK_OPTIONS } from '../../core/task.js';
 import type { G1Point, Scalar, Term } from '../../math/curves/groups.js';
 import type { Context } from '../../protocols/group/api.js';
 import { contextOf } from '../../protocols/group/arguments.js';
-import { MOST_COUPONS } from '../../protocols/group/roles/signer.js';
+import { Coupons, expectCouponCount } from '../../protocols/group/coupons.js';
 import type { TpmDaaSigner, TpmOptions, TpmSigner } from './api.js';
 import { AMBIGUOUS, type Binding, isAmbiguous, messageOf, type Scope } from './binding.js';
 import { credentialIn } from './credential.js';
@@ -50,7 +49,7 @@ export function createSigner(tools: Tools, memberKey: unknown): TpmDaaSigner {
   const randomise = randomiser(setting, held);
   const pseudonyms = new WeakMap<Scope, Uint8Array>();
   /** By scope. Those without one fit any. */
-  const pools = new Map<string, Coupon[]>();
+  const pools = new Coupons<Coupon>();
   const poolOf = (scope?: Scope): string => keyOf(scope?.name ?? EMPTY);
 
   function commit(): Coupon {
@@ -64,16 +63,10 @@ export function createSigner(tools: Tools, memberKey: unknown): TpmDaaSigner {
     return { ...coupon, K: pseudonyms.get(scope), L: Point.encode(G1.mul(scope.J, coupon.r)) };
   }
 
-  function take(name: string): Coupon | undefined {
-    const pool = pools.get(name);
-    if (pool?.length === 1) pools.delete(name);
-    return pool?.pop();
-  }
-
   return {
     sign(data, context) {
       const { scope, message } = bindingOf(tools, data, context);
-      const ready = pools.size > 0 ? (take(poolOf(scope)) ?? take(poolOf())) : undefined;
+      const ready = pools.count > 0 ? (pools.take(poolOf(scope)) ?? pools.take(poolOf())) : undefined;
       return transient(() => {
         const coupon = within(scope, ready ?? commit());
         const proof = respond(setting, { S: coupon.S, W: coupon.W, scope, message }, coupon, coupon.r, f);
@@ -82,18 +75,18 @@ export function createSigner(tools: Tools, memberKey: unknown): TpmDaaSigner {
     },
 
     async precompute(count, given) {
-      integerOf(count, 'the number of coupons', 0, MOST_COUPONS);
+      expectCouponCount(count);
       const scope = scopeIn(contextOf(given, ['scope', ...TASK_OPTIONS]));
       const [name, pacer] = [poolOf(scope), new Pacer(given)];
       for (let done = 1; done <= count; done++) {
         const coupon = within(scope, commit());
-        if (!pools.get(name)?.push(coupon)) pools.set(name, [coupon]);
+        pools.add(name, coupon);
         await pacer.step(done, count);
       }
     },
 
     get coupons() {
-      return [...pools.values()].reduce((sum, pool) => sum + pool.length, 0);
+      return pools.count;
     },
   };
 }

@@ -1,16 +1,13 @@
 import { EMPTY, join, keyOf, toHex } from '../../../core/bytes.js';
-import { integerOf } from '../../../core/input.js';
 import { Pacer, TASK_OPTIONS } from '../../../core/task.js';
 import type { Signer } from '../api.js';
+import { Coupons, expectCouponCount } from '../coupons.js';
 import { OWNER, type Owned, type Owner } from '../owner.js';
 import type { GroupProtocol } from '../protocol.js';
 import type { PartialCoupon, Respond, Terms } from '../scheme.js';
 import { invalid } from '../signatures.js';
 
 type Coupon = Respond | PartialCoupon;
-
-/** Coupons that one call may make. Each takes a few kilobytes. */
-export const MOST_COUPONS = 100_000;
 
 const complete = (coupon: Coupon, { scope, link }: Terms): Respond =>
   typeof coupon === 'function' ? coupon : coupon.forScope(scope, link);
@@ -21,18 +18,11 @@ export function createSigner(protocol: GroupProtocol, memberKey: unknown): Signe
   const commit = scheme.signer(group, key, view.signatures);
   const prefix: Uint8Array = protocol.signaturePrefix(view.epoch);
   /** Coupons by what they are bound to: a disclosure, and perhaps the scope and link that give their tags. */
-  const pools = new Map<string, Coupon[]>();
+  const pools = new Coupons<Coupon>();
 
   function poolOf({ scope, link, disclosed }: Terms, tagged: boolean): string {
     const tags = tagged && scheme.tag && scope ? `:${keyOf(scope)}` : '';
     return protocol.terms.length === 1 ? tags : JSON.stringify([disclosed, tags, tagged && link ? keyOf(link) : null]);
-  }
-
-  // A coupon leaves its pool before it is used: two responses from one coupon reveal the key.
-  function take(name: string): Coupon | undefined {
-    const pool = pools.get(name);
-    if (pool?.length === 1) pools.delete(name);
-    return pool?.pop();
   }
 
   // Where there are tags, the token is the member's secret, and no update changes it.
@@ -63,26 +53,27 @@ export function createSigner(protocol: GroupProtocol, memberKey: unknown): Signe
 
     sign(message, context) {
       const binding = protocol.binding(group, message, context);
-      const ready = pools.size > 0 ? (take(poolOf(binding, true)) ?? take(poolOf(binding, false))) : undefined;
+      const ready =
+        pools.count > 0 ? (pools.take(poolOf(binding, true)) ?? pools.take(poolOf(binding, false))) : undefined;
       return protocol.transient(() =>
         join([prefix].concat(complete(ready ?? commit(binding.disclosed), binding)(binding))),
       );
     },
 
     async precompute(count, given) {
-      integerOf(count, 'the number of coupons', 0, MOST_COUPONS);
+      expectCouponCount(count);
       const terms = protocol.binding(group, EMPTY, given, [...protocol.terms, ...TASK_OPTIONS]);
       const [name, pacer] = [poolOf(terms, true), new Pacer(given)];
       for (let done = 1; done <= count; done++) {
         const coupon = commit(terms.disclosed);
         const made = name === poolOf(terms, false) ? coupon : complete(coupon, terms);
-        if (!pools.get(name)?.push(made)) pools.set(name, [made]);
+        pools.add(name, made);
         await pacer.step(done, count);
       }
     },
 
     get coupons() {
-      return [...pools.values()].reduce((sum, pool) => sum + pool.length, 0);
+      return pools.count;
     },
   };
 }

@@ -36,11 +36,15 @@ describeShared('the samples of tpm-daa', () =>
       const [{ issuerPublicKey: groupKey, signatures }, { reject }] = ['xaptum', 'constructed'].map((name) =>
         vectors(`tpm-daa/${name}`),
       );
-      for (const backend of ['wasm', 'js']) {
-        const given = JSON.stringify({ backend, groupKey, samples: [...signatures, ...reject] });
+      // The fallback is slow, and gets every sample in Node.
+      for (const [backend, good, bad] of [
+        ['wasm', signatures, reject],
+        ['js', signatures.slice(0, 3), reject.slice(-5)],
+      ]) {
+        const given = JSON.stringify({ backend, groupKey, samples: [...good, ...bad] });
         expect(await page.evaluate(`(${IN_PAGE})(${given})`)).toEqual([
-          ...Array(16).fill(true),
-          ...Array(24).fill(false),
+          ...good.map(() => true),
+          ...bad.map(() => false),
         ]);
       }
       const kernels = [...site.served.values()].flatMap(

@@ -104,16 +104,17 @@ export interface TpmDaaIssuer extends Pick<group.Issuer, 'pardon' | 'revision' |
    * Makes the secret nonce that admits one member under `name`: 32 bytes of ASCII, or with attestation a value that only
    * the TPM can open.
    *
-   * @throws `revoked` for a banned name; `invalid-argument` for a name that has held a key, without `newIdentity`;
-   * `duplicate` for a TPM that has joined under another name.
+   * @throws `revoked` for a banned name; `invalid-argument` for a name that has held a key, without `newIdentity`, and
+   * for a `tpmKey` or `endorsementKey` that is named but undefined; `duplicate` for a TPM that has joined under another name.
    */
   invite(name: string, options?: TpmInviteOptions): Promise<Bytes>;
   /**
    * Answers a request with the credential and its proof, under the current group key. The same request gets the same
-   * answer until its invitation expires. A request is tried against every unexpired invitation, or only those of `name`.
+   * answer until its invitation expires. Without attestation, a new request is tried against the open invitations, or only
+   * those of `name`.
    *
    * @throws `invitation` if it answers none, or one that was used or cancelled; `duplicate` for a name, key or TPM that
-   * has joined; `invalid-proof` for another key than the attested one.
+   * has joined; `too-large` after 10,000 tries.
    */
   issue(request: Encoded, options?: { name?: string }): Promise<Bytes>;
   /**

@@ -66,5 +66,5 @@ export function bareSecretOf({ Fr }: Setting, value: unknown, what: string): Byt
 /** The f of a leaked key, which is f itself or a software member's key. */
 export const leakedSecretOf = (setting: Setting, value: unknown): Uint8Array =>
   hasHeader(value)
-    ? secretOf(readHeld(setting, 'member-key', value), 'no list can hold it, so revoke it at the issuer')
+    ? secretOf(readHeld(setting, 'member-key', value), 'it has not leaked, so revoke the member by name')
     : bareSecretOf(setting, value, 'leaked key');

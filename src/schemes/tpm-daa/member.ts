@@ -15,7 +15,7 @@ import type { Tools } from './tools.js';
 import { activate, endorsementKeyOf } from './tpm/attest.js';
 import { TPM_OPTIONS, Tpm } from './tpm/connection.js';
 import { TpmKey } from './tpm/key.js';
-import { daaTemplate } from './tpm/templates.js';
+import { daaTemplate, isRestricted } from './tpm/templates.js';
 
 const KEY_OPTIONS = [...TPM_OPTIONS, 'restricted'];
 const JOIN_OPTIONS = [...KEY_OPTIONS, 'prepared'];
@@ -67,6 +67,8 @@ async function tpmRequest(
     options.prepared === undefined ? undefined : readHeld(setting, 'pending-enrolment', options.prepared);
   if (prepared) expectSameGroup(tools, group, prepared, 'prepared join');
   const template = prepared?.template ?? newTemplate(tools, group, options);
+  if (options.restricted !== undefined && options.restricted !== isRestricted(template))
+    fail('invalid-argument', 'prepareJoin has made this key with another value of restricted: pass it there');
   const key = await TpmKey.create(setting, tpm, template, prepared?.Q);
   const message = 'box' in invited ? await activate(tpm, key, invited) : invited;
   const proof = await key.prove({ S: setting.Point.encode(setting.G1.base), W: key.Q, scope: undefined, message });

@@ -1,5 +1,5 @@
 // A signature is c, s, R, S, T, W, n and under a scope K. (R, S, T, W) is the member's credential times a random l.
-import { type Bytes, join, toHex } from '../../core/bytes.js';
+import { type Bytes, equalBytes, join, toHex } from '../../core/bytes.js';
 import { fixed, struct } from '../../core/codec.js';
 import { attempt, fail, outcomeOf, type VeilsigError } from '../../core/errors.js';
 import { each, iterableOf } from '../../core/input.js';
@@ -42,7 +42,7 @@ function expectSize({ length }: Uint8Array, scoped: boolean): void {
 
 export function createVerifier(tools: Tools, groupKey: unknown, local?: LocalRevocation): TpmDaaVerifier {
   const { setting, keys, scopeIn, transient } = tools;
-  const { Fr, Point } = setting;
+  const { Fr, G1, Point } = setting;
   const group = keys.group(groupKey, 'verifier');
   const { blockedTags = [], leakedKeys = [] } = optionsOf(
     local,
@@ -53,6 +53,7 @@ export function createVerifier(tools: Tools, groupKey: unknown, local?: LocalRev
   const secrets = join(each(leakedKeys, 'leakedKeys', (key) => leakedSecretOf(setting, key)));
   const isLeaked = secrets.length > 0 ? leakedList(setting, secrets) : undefined;
   const layout = struct({ c: Fr, s: Fr, R: Point, S: Point, T: Point, W: Point, n: fixed(WORD) });
+  const P1 = Point.encode(G1.base);
 
   function proven(item: Item): Signature {
     const { given, message, scope } = item;
@@ -63,6 +64,8 @@ export function createVerifier(tools: Tools, groupKey: unknown, local?: LocalRev
     const tag = scope && bytes.subarray(PLAIN_SIZE);
     const shown = { ...layout.decode(bytes.subarray(0, PLAIN_SIZE)), J: scope?.J, K: tag && Point.decode(tag), tag };
     const [S, W] = [bytes.subarray(S_AT, S_AT + POINT_SIZE), bytes.subarray(W_AT, W_AT + POINT_SIZE)];
+    // A join request is this proof with S = P1, on a message that the issuer chose. The issuer can add R and T.
+    if (equalBytes(S, P1)) invalid();
     return proofHolds(setting, { S, W, scope, message }, shown, tag) ? shown : invalid();
   }
 

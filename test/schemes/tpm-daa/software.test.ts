@@ -4,6 +4,7 @@ import { ecdaa } from '../../../src/entries/ecdaa.js';
 import { digest, inspect, memoryStore, toText } from '../../../src/entries/index.js';
 import { tpmDaa } from '../../../src/entries/tpm-daa.js';
 import { scopeReader } from '../../../src/schemes/tpm-daa/binding.js';
+import { readHeld, writeHeld } from '../../../src/schemes/tpm-daa/member-key.js';
 import { loadSetting } from '../../../src/schemes/tpm-daa/setting.js';
 import { integer } from '../../math/curves/engines.js';
 import { BACKENDS, codeOf, errorOf, flipped, hex, seeded } from '../../support/basics.js';
@@ -61,7 +62,7 @@ test.each(BACKENDS)('on %s a member joins, signs, is revoked, and the others go 
 });
 
 describe('signatures', async () => {
-  const { scheme, groupKey, issuerKey, verifier, join } = await createGroup();
+  const { scheme, issuer, groupKey, issuerKey, verifier, join } = await createGroup();
   const [ada, bob] = [await join('ada'), await join('bob')];
   const signer = scheme.signer(ada);
   const [plain, scoped] = [signer.sign(MESSAGE), signer.sign(MESSAGE, POLL)];
@@ -138,6 +139,16 @@ describe('signatures', async () => {
     expect(await codeOf(() => signer.sign(message))).toBe('invalid-argument');
     expect(verifier.verify(signer.sign(message, POLL), message, POLL)).toBe(true);
     expect(verifier.verify(signer.sign(flipped(message, 190)), flipped(message, 190))).toBe(true);
+  });
+
+  test('cannot be made of a join request, by an issuer who picks its nonce', async () => {
+    const { request } = await scheme.requestJoin(groupKey, Buffer.from(MESSAGE));
+    const [x, y] = [0, 32].map((at) => integer(issuerKey.subarray(at, at + 32)));
+    const [R, Q] = [Point.BASE.multiply(Point.Fn.inv(y)), pointAt(request, 0)];
+    const points = [R, Point.BASE, R.add(Q).multiply(x), Q].map(encode);
+    const signature = cat(request.subarray(65, 129), ...points, request.subarray(129));
+    expect(verifies(groupKey, signature, MESSAGE)).toBe(true);
+    expect(await codeOf(() => verifier.check(signature, MESSAGE))).toBe('invalid-signature');
   });
 
   test('cover long and empty messages, and scopes that no TPM takes', () => {
@@ -244,6 +255,12 @@ describe('signatures', async () => {
       [() => scheme.requestJoin(groupKey, ''), 'malformed', /empty/],
       [() => scheme.requestJoin(groupKey, word(1n), { restricted: true }), 'invalid-argument', /send/],
       [() => scheme.requestJoin(groupKey, word(1n), { send: null }), 'invalid-argument', /send/],
+      [
+        () => issuer.invite('joe', { tpmKey: undefined, endorsementKey: undefined }),
+        'invalid-argument',
+        /tpmKey is undef/,
+      ],
+      [() => issuer.invite('joe', { endorsementKey: undefined }), 'invalid-argument', /needs both/],
       [() => scheme.tpmSigner(ada, { send() {} }), 'invalid-argument', /in software/],
       [() => scheme.importKey(groupKey, word(5n), credential), 'invalid-proof', /another secret key/],
       [
@@ -341,6 +358,50 @@ describe('joining', () => {
     expect(await issuer.issue(request)).toEqual(responses[0]);
   });
 
+  /** A group whose store's lists of nonces go through `listing`. */
+  function groupListing(listing) {
+    const store = memoryStore();
+    const list = (prefix) => (prefix.includes('/nonce/') ? listing(store.list(prefix)) : store.list(prefix));
+    return createGroup({}, { ...store, list });
+  }
+
+  test('a request is tried only against unused invitations, and a repeated one against none', async () => {
+    const listed = [];
+    const { issuer } = await groupListing(async function* (entries) {
+      const all = await collect(entries);
+      listed.push(all.length);
+      yield* all;
+    });
+    const requests = [requestWith(5n, await issuer.invite('ada')), requestWith(6n, await issuer.invite('bob'))];
+    for (const request of [...requests, ...requests]) await issuer.issue(request);
+    expect(listed).toEqual([2, 1]);
+    expect(await codeOf(() => issuer.issue(requests[0], { name: 'bob' }))).toBe('invitation');
+  });
+
+  test('a request gets its answer if a twin uses the invitation while it looks for that', async () => {
+    let [meanwhile, twin] = [undefined, undefined];
+    const { issuer } = await groupListing(async function* (entries) {
+      const run = meanwhile;
+      meanwhile = undefined;
+      twin ??= await run?.();
+      yield* entries;
+    });
+    const request = requestWith(5n, await issuer.invite('ada'));
+    meanwhile = () => issuer.issue(request);
+    expect(await issuer.issue(request)).toEqual(twin);
+  });
+
+  test('a request is tried against 10,000 invitations at most', async () => {
+    let tries = 0;
+    const { issuer } = await groupListing(async function* (entries) {
+      const [entry] = await collect(entries);
+      while (++tries < 20_000) yield entry;
+    });
+    await issuer.invite('ada');
+    const { code, message } = await errorOf(() => issuer.issue(requestWith(5n, word(1n))));
+    expect([code, message.includes('{ name }'), tries]).toEqual(['too-large', true, 10_001]);
+  });
+
   test('an invitation expires, is cancelled by a revocation, and does not show in the store', async () => {
     const { issuer, store } = await createGroup();
     const invitations = [
@@ -409,6 +470,17 @@ describe('revoking', () => {
     expect(
       scheme.verifier(keys[4]).verify(scheme.signer(await join('joe', {}, { newIdentity: true })).sign('m'), 'm'),
     ).toBe(true);
+  });
+
+  test("a leaked key revokes the holder of its secret, whoever's public value it shows", async () => {
+    const { issuer, join } = await createGroup();
+    const setting = await loadSetting({});
+    const [ada, eve] = [await join('ada'), await join('eve')].map((key) => readHeld(setting, 'member-key', key));
+    const revoke = (fields) =>
+      issuer.revoke({ leakedKey: writeHeld(setting, 'member-key', { ...eve, Q: ada.Q, ...fields }) });
+    expect((await errorOf(() => revoke({ secret: cat(), template: word(1n) }))).message).toContain('by name');
+    await revoke({});
+    expect((await collect(issuer.members())).filter(({ revoked }) => revoked).map(({ name }) => name)).toEqual(['eve']);
   });
 
   test('after a backup is restored, the advice shuts out everyone who was revoked or lost', async () => {

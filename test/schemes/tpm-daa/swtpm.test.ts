@@ -51,8 +51,8 @@ describeTpm('a member with a TPM', (tpm) => {
     return { ...wire, signer, signs };
   }
 
-  test.each(BACKENDS)('joins and signs on %s, and goes on after a revocation', async (backend) => {
-    const { scheme, issuer, groupKey, verifier, join } = await createGroup({ backend });
+  test('joins and signs, and goes on after a revocation', async () => {
+    const { scheme, issuer, groupKey, verifier, join } = await createGroup();
     const [key] = [await join('ada', { send: tpm.send }), await join('bob')];
     const signer = await scheme.tpmSigner(toText(key), { send: tpm.send });
     const [plain, scoped] = [await signer.sign(MESSAGE), await signer.sign(MESSAGE, POLL)];
@@ -252,21 +252,31 @@ describeTpm('a member with a TPM', (tpm) => {
       };
     }
 
-    test.each(BACKENDS)('joins on %s, and its TPM serves only that name', async (backend) => {
+    test.each(BACKENDS)('joins and signs on %s', async (backend) => {
       const own = await createGroup({ backend });
       const { scheme, issuer, verifier } = own;
-      const options = { send: tpm.send, restricted: backend === 'js' };
-      const [ada, bob] = [await attested(own, 'ada', options), await attested(own, 'bob', options)];
-      const { request, pending } = await ada.ask();
-      const signer = await scheme.tpmSigner(await scheme.finishJoin(pending, await issuer.issue(request)), {
-        send: tpm.send,
-      });
-      expect(verifier.verify(await signer.sign('m'), 'm')).toBe(true);
-      expect(await codeOf(async () => issuer.issue((await bob.ask()).request))).toBe('duplicate');
+      const { ask } = await attested(own, 'ada', { send: tpm.send, restricted: backend === 'js' });
+      const { request, pending } = await ask();
+      const key = await scheme.finishJoin(pending, await issuer.issue(request));
+      const signer = await scheme.tpmSigner(key, { send: tpm.send });
+      expect(verifier.verify(await signer.sign('m', POLL), 'm', POLL)).toBe(true);
+    });
+
+    test('gives the TPM to the first name that it joins under, and not to one that is refused', async () => {
+      const [own, options] = [await createGroup(), { send: tpm.send }];
+      const { issuer } = own;
+      const issue = async ({ ask }) => issuer.issue((await ask()).request);
+      const lost = await attested(own, 'lost', options);
+      await issuer.revoke({ lost: true });
+      const [gone, ada, bob] = await Promise.all(['gone', 'ada', 'bob'].map((name) => attested(own, name, options)));
+      await issuer.revoke({ names: ['gone'] });
+      for (const cancelled of [lost, gone]) expect(await codeOf(() => issue(cancelled))).toBe('invitation');
+
+      expect(await issue(ada)).toHaveLength(324);
+      expect(await codeOf(() => issue(bob))).toBe('duplicate');
       expect(await codeOf(() => attested(own, 'eve', options))).toBe('duplicate');
       await issuer.revoke({ names: ['ada'] });
-      const again = await attested(own, 'ada', options, { newIdentity: true });
-      expect(await issuer.issue((await again.ask()).request)).toHaveLength(324);
+      expect(await issue(await attested(own, 'ada', options, { newIdentity: true }))).toHaveLength(324);
     });
 
     test('needs both keys in one TPM, and a request by that very key', async () => {
@@ -287,15 +297,22 @@ describeTpm('a member with a TPM', (tpm) => {
 
       // The host sees the nonce that its TPM releases, and answers it with a key in software.
       const { send, hooks } = tap(tpm);
-      let nonce = new Uint8Array(0);
-      hooks.ActivateCredential = async (pass) => {
-        const response = await pass();
-        nonce = response.subarray(16, 48);
-        return response;
-      };
-      const { request } = await (await attested(own, 'ada', { send })).ask();
-      expect(await codeOf(() => issuer.issue(requestWith(5n, nonce)))).toBe('invalid-proof');
-      expect(await issuer.issue(request)).toHaveLength(324);
+      const { prepared, ...shown } = ours;
+      const answers = [];
+      // The first invitation for a key is filed under that key, and a further one among the open nonces.
+      for (const invitation of [await issuer.invite('ada', shown), await issuer.invite('ada', shown)]) {
+        let nonce = new Uint8Array(0);
+        hooks.ActivateCredential = async (pass) => {
+          const response = await pass();
+          nonce = response.subarray(16, 48);
+          return response;
+        };
+        const { request } = await scheme.requestJoin(groupKey, invitation, { send, prepared });
+        answers.push({ request, inSoftware: await codeOf(() => issuer.issue(requestWith(5n, nonce))) });
+      }
+      expect(answers.map(({ inSoftware }) => inSoftware)).toEqual(['invitation', 'invalid-proof']);
+      expect(await issuer.issue(answers[1].request)).toHaveLength(324);
+      expect(await codeOf(() => issuer.issue(answers[0].request))).toBe('duplicate');
     });
 
     test("takes a certificate's form of the endorsement key, and refuses other keys", async () => {
@@ -312,6 +329,8 @@ describeTpm('a member with a TPM', (tpm) => {
         prepared: toText(prepared),
       });
       expect(await issuer.issue(request)).toHaveLength(324);
+      const contrary = { send: tpm.send, prepared, restricted: true };
+      expect((await errorOf(() => scheme.requestJoin(groupKey, invitation, contrary))).message).toContain('restricted');
 
       const refused = [
         [{ tpmKey }, /both/],
@@ -352,7 +371,7 @@ describeTpm('a member with a TPM', (tpm) => {
       }
       for (const name of Object.keys(passwords)) {
         const { code, message } = await errorOf(() => attested(own, 'ada', { send, ...passwords, [name]: 'opal' }));
-        expect([code, message.includes(name), /ruby|jade|opal/.test(message)]).toEqual([
+        expect([code, message.endsWith(`the right ${name}`), /ruby|jade|opal/.test(message)]).toEqual([
           'invalid-argument',
           true,
           false,

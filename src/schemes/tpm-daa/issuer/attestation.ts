@@ -27,13 +27,13 @@ function endorsementKeyOf(value: unknown): Uint8Array {
   );
 }
 
-export function attestationOf(
-  { Point }: Setting,
-  { tpmKey, endorsementKey }: TpmInviteOptions,
-): Attestation | undefined {
-  if (tpmKey === undefined && endorsementKey === undefined) return undefined;
+/** Naming either option asks for attestation, so that a request body and a look-up which give nothing cannot switch it off. */
+export function attestationOf({ Point }: Setting, options: TpmInviteOptions): Attestation | undefined {
+  if (!('tpmKey' in options || 'endorsementKey' in options)) return undefined;
+  const { tpmKey, endorsementKey } = options;
   if (tpmKey === undefined || endorsementKey === undefined) {
-    fail('invalid-argument', 'attestation needs both tpmKey and endorsementKey');
+    const missing = tpmKey === undefined ? 'tpmKey' : 'endorsementKey';
+    fail('invalid-argument', `attestation needs both tpmKey and endorsementKey, but ${missing} is undefined`);
   }
   const area = headerlessBytes(tpmKey, 'tpmKey');
   const Q = naming('tpmKey', () => Point.encode(Point.decode(pointIn(area, daaHead(isRestricted(area))))));

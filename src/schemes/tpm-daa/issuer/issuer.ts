@@ -14,7 +14,7 @@ import { bookkeeping, type GroupProtocol } from '../../../protocols/group/protoc
 import { createIssuer, ONE_DAY_MS } from '../../../protocols/group/roles/issuer.js';
 import { type Store, storeOf } from '../../../stores/store.js';
 import type { TpmDaaIssuer, TpmDaaSetupOptions } from '../api.js';
-import { bareSecretOf, hasHeader, readHeld } from '../member-key.js';
+import { hasHeader, leakedSecretOf, readHeld } from '../member-key.js';
 import type { Tools } from '../tools.js';
 import { attestationOf } from './attestation.js';
 import { openDesk } from './desk.js';
@@ -68,12 +68,13 @@ export function issuerOf(
     return (view.epoch > 0 ? view.state : view.gpk).slice();
   }
 
+  /** Only f shows a leak. The Q in a member key is no secret, so anyone could write another member's there. */
   function publicValueOf(leakedKey: unknown): Uint8Array {
-    if (!hasHeader(leakedKey))
-      return Point.encode(G1.mul(G1.base, Fr.decode(bareSecretOf(setting, leakedKey, 'leaked key'))));
-    const { bare, Q } = readHeld(setting, 'member-key', leakedKey);
-    const ours = equalBytes(keys.groupOf(bare).gid0, keys.groupOf(key.gpk).gid0);
-    return ours ? Q : fail('wrong-group', 'the leaked key belongs to another group');
+    const f = Fr.decode(leakedSecretOf(setting, leakedKey));
+    const group = hasHeader(leakedKey) && keys.groupOf(readHeld(setting, 'member-key', leakedKey).bare);
+    if (group && !equalBytes(group.gid0, keys.groupOf(key.gpk).gid0))
+      fail('wrong-group', 'the leaked key belongs to another group');
+    return Point.encode(G1.mul(G1.base, f));
   }
 
   function framedKey(leakedKey: unknown): Bytes {
@@ -97,10 +98,8 @@ export function issuerOf(
       const { name } = optionsOf(options, ['name']);
       const [bytes, checked] = [headerlessBytes(request, 'join request'), name === undefined ? name : nameOf(name)];
       // Each revision here is one epoch.
-      const framed = await (await desk()).framed(bytes, checked, () => advising(books.revision()));
-      return JoinResponse.decode(
-        wire.readMessage('join-response', await advising(books.issue(framed))),
-      ).credential.slice();
+      const response = await advising((await desk()).admit(bytes, checked, books.revision, books.issue));
+      return JoinResponse.decode(wire.readMessage('join-response', response)).credential.slice();
     },
 
     async revoke(given, ...extra) {

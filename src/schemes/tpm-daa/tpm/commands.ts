@@ -24,6 +24,7 @@ export const createPrimary = (turn: Turn, hierarchy: number, password: Uint8Arra
     code: 0x131,
     handles: [hierarchy],
     sessions: [byPassword(password)],
+    password: hierarchy === OWNER ? 'ownerPassword' : 'endorsementPassword',
     parameters: [fromHex('0004 0000 0000'), sized.encode(template), fromHex('0000 00000000')],
     reply: struct({ area: sized, creation: sized, creationHash: sized, ticket: Ticket, name: sized }),
     opens: true,
@@ -108,6 +109,7 @@ export async function endorsementSession(turn: Turn, password: Uint8Array, nonce
     code: 0x151,
     handles: [ENDORSEMENT, handle],
     sessions: [byPassword(password)],
+    password: 'endorsementPassword',
     parameters: [fromHex('0000 0000 0000 00000000')],
     reply: struct({ timeout: sized, ticket: Ticket }),
   });

@@ -25,6 +25,8 @@ export interface Command<T> {
   code: number;
   handles?: number[];
   sessions?: Uint8Array[];
+  /** The caller's option whose password is in `sessions`. */
+  password?: keyof TpmOptions;
   parameters?: Uint8Array[];
   reply: Struct<T>;
   /** The response starts with a new handle. */
@@ -57,7 +59,7 @@ export class Turn {
       const response = await this.#exchange(command);
       const answer = naming(`TPM's response to ${command.name}`, () => this.#read(command, response));
       if (typeof answer !== 'number') return answer;
-      if (!isPassing(answer) || tries === PAUSES_MS.length) throw new Refusal(command.name, answer);
+      if (!isPassing(answer) || tries === PAUSES_MS.length) throw new Refusal(command.name, answer, command.password);
       await new Promise((resume) => setTimeout(resume, PAUSES_MS[tries] * (1 + Math.random())));
     }
   }

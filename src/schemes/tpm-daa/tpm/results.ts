@@ -11,15 +11,14 @@ const LACKS: [ErrorCode, string] = [
   'unavailable',
   'it lacks this curve or scheme, as many TPMs lack ECDAA on BN P-256',
 ];
-const PASSWORD: [ErrorCode, string] = ['invalid-argument', 'pass the right ownerPassword and endorsementPassword'];
 const FULL: [ErrorCode, string] = [
   'busy',
   'other programs have filled its memory, so use a resource manager or try later',
 ];
 
-function causeOf(command: string, result: number): [ErrorCode, string?] {
+function causeOf(command: string, result: number, password?: string): [ErrorCode, string?] {
   const kind = kindOf(result);
-  if (kind === 0x0a2 || kind === 0x08e) return PASSWORD;
+  if (password && (kind === 0x0a2 || kind === 0x08e)) return ['invalid-argument', `pass the right ${password}`];
   if (kind === 0x902 || kind === 0x903) return FULL;
   if (isPassing(result)) return ['busy', 'it stays busy, so try later'];
   if (kind === 0x100) return ['unavailable', 'it has not been started with TPM2_Startup'];
@@ -37,8 +36,8 @@ export class Refusal extends VeilsigError {
   /** The TPM no longer has a handle, a session or a commit's counter: it has restarted, or others took the counter's place. */
   readonly forgot: boolean;
 
-  constructor(command: string, result: number) {
-    const [code, cause] = causeOf(command, result);
+  constructor(command: string, result: number, password?: string) {
+    const [code, cause] = causeOf(command, result, password);
     super(
       code,
       `the TPM refused ${command} with 0x${result.toString(16).padStart(3, '0')}${cause ? `: ${cause}` : ''}`,

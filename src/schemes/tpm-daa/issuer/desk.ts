@@ -37,7 +37,7 @@ export async function openDesk(tools: Tools, protocol: GroupProtocol, store: Sto
   const nonces = (name?: string) => records(name ? `nonce/${holders.hidden(utf8(name.normalize()))}` : 'nonce', Open);
   /** By Q, which has one place. A second invitation for an attested key goes among `nonces`. */
   const byKey = records('key', Open);
-  /** By store key. A record never changes, and decrypting it is most of a try. */
+  /** By store key. A record never changes, so it is decrypted once. */
   const opened = new Recent<Open>(MOST_TRIES);
 
   function expectHolder(holder: { name: string } | undefined, name: string): void {
@@ -53,7 +53,7 @@ export async function openDesk(tools: Tools, protocol: GroupProtocol, store: Sto
       commitmentFrom(setting, proof, G1.base, proof.Q) ?? fail('invalid-proof', 'the request commits to the identity');
     const [S, W] = [Point.encode(G1.base), request.subarray(0, POINT_SIZE)];
     const answers = ({ nonce }: Open): boolean =>
-      isChallenge(setting, proof, { S, W, scope: undefined, message: nonce }, { E });
+      setting.scoped(() => isChallenge(setting, proof, { S, W, scope: undefined, message: nonce }, { E }));
 
     async function ofKey(): Promise<Open | undefined> {
       const invited = await byKey.get(byKey.hidden(W));

@@ -68,15 +68,20 @@ export class Product2 {
     this.c1.less(a.c1, b.c1);
   }
 
+  /** a·b + c·d. */
+  @inline dot(a: Fp2, b: Fp2, c: Fp2, d: Fp2): void {
+    const second = Product2.scratch();
+    this.mul(a, b);
+    second.mul(c, d);
+    this.add(this, second);
+  }
+
   /** For the checked build: this must be a·b + c·d, column by column. */
   expectDot(a: Fp2, b: Fp2, c: Fp2, d: Fp2): void {
-    const first = Product2.scratch();
-    const second = Product2.scratch();
-    first.mul(a, b);
-    second.mul(c, d);
-    first.add(first, second);
-    this.c0.expectColumnsOf(first.c0);
-    this.c1.expectColumnsOf(first.c1);
+    const expected = Product2.scratch();
+    expected.dot(a, b, c, d);
+    this.c0.expectColumnsOf(expected.c0);
+    this.c1.expectColumnsOf(expected.c1);
   }
 
   cross(low: Product2, high: Product2): void {
@@ -216,12 +221,9 @@ export class Fp2 extends Fp2Storage {
   }
 
   dot(a: Fp2, b: Fp2, c: Fp2, d: Fp2): void {
-    const first = Product2.scratch();
-    const second = Product2.scratch();
-    first.mul(a, b);
-    second.mul(c, d);
-    first.add(first, second);
-    this.reduce(first);
+    const sum = Product2.scratch();
+    sum.dot(a, b, c, d);
+    this.reduce(sum);
   }
 
   mulMinusSquare(a: Fp2, b: Fp2, c: Fp2, d: Fp2): void {

@@ -3,6 +3,7 @@ import { fail } from '../../core/errors.js';
 import { describe, each } from '../../core/input.js';
 
 const NAME = /^([\w.-]{1,253}|\[[\da-f:.]{2,45}\])(?::(\d{1,5}))?$/i;
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 /** Their challenge then fits the 16 kB that clients take for headers, unless the names are very long. */
 const MOST_ORIGINS = 100;
 
@@ -12,7 +13,11 @@ export function canonical(name: string): string | undefined {
   return host && Number(port) < 65_536 ? `${host.toLowerCase()}:${Number(port)}` : undefined;
 }
 
-/** Plain HTTP has another port, so it cannot pass for the site of that name. */
+/** Whether nobody on the network can answer in its place. */
+export const isSecure = ({ protocol, hostname }: URL): boolean =>
+  protocol === 'https:' || (protocol === 'http:' && LOOPBACK.test(hostname));
+
+/** As `canonical` spells it. */
 export const nameAt = ({ hostname, port, protocol }: URL): string =>
   `${hostname}:${port || (protocol === 'https:' ? 443 : 80)}`;
 

@@ -63,6 +63,13 @@ describeBrowser('Privacy Pass in a browser', () => {
     expect(all.filter(({ headers }) => headers.get('cookie') === COOKIE)).toEqual(posts(issuer));
     expect(all.filter(({ headers }) => headers.has('referer'))).toEqual([]);
 
+    // A validator from one paid response would link the next token to it.
+    const tagged = { etag: '"ada"', 'cache-control': 'no-cache' };
+    app.answer = () => new Response('tagged', { headers: tagged });
+    const get = async (url) => (await (await globalThis.ready).client.fetch(url)).text();
+    for (let i = 0; i < 2; i++) expect(await tabs[0].evaluate(get, `${app.url}/tagged`)).toBe('tagged');
+    expect(app.requests.filter(({ headers }) => headers.has('if-none-match'))).toEqual([]);
+
     // Tokens with a context go when the browser comes back on a network.
     const held = () =>
       tabs[0].evaluate(

@@ -127,6 +127,31 @@ describe('tokens', () => {
     expect(await statusOf(client(), greedy.url)).toBe(401);
   });
 
+  test('a site cannot escape perHour by redirecting to others', async () => {
+    const { site, origin, charged, clientWith } = await deploy(kit, { origin: { origins: [] } });
+    const [client, accomplices] = [clientWith({ perHour: 3 }), [await listen(), await listen()]];
+    for (const one of accomplices) one.answer = origin.guard(() => new Response());
+    site.answer = redirecting(accomplices[0].url);
+    expect(await statusOf(client, site.url)).toBe(200);
+    site.answer = redirecting(accomplices[1].url);
+    expect([await codeOf(() => client.fetch(site.url)), charged]).toEqual(['quota', [3]]);
+  });
+
+  test('forget also drops a batch that is on its way', async () => {
+    const { site, issuer, store, clientWith } = await deploy(kit);
+    const headers = async () => void (await client.forget({ all: true }));
+    const client = clientWith({ issuers: [{ url: issuer.url, headers }] });
+    expect([await statusOf(client, site.url), await heldIn(store)]).toEqual([200, 0]);
+  });
+
+  test("a route's own 401 costs one token, and leaves the others", async () => {
+    const { site, origin, store, clientWith } = await deploy(kit);
+    const [keyless] = (await origin.challenge()).header.split(',');
+    site.answer = ({ headers }) => challenging(headers.has('authorization') ? 'Basic' : keyless)();
+    await clientWith().prefetch(site.url);
+    expect([await statusOf(clientWith(), site.url), await heldIn(store)]).toEqual([401, 2]);
+  });
+
   test("the last tokens of an issuer's allowance come singly, and its refusals use up no limit", async () => {
     const allowance = ['one token'];
     const admit = (_, { count }) => count === 1 && allowance.pop() !== undefined;
@@ -299,6 +324,24 @@ describe('the request', () => {
     expect([posts(front).length, ignored]).toEqual([1, [expect.stringContaining('was redirected')]]);
   });
 
+  test('a redirect to plain HTTP on the port of HTTPS gets no token', async () => {
+    const { origin, issuer, ignored, clientWith } = await deploy(kit, { origin: { origins: ['origin.example'] } });
+    const response = challenging((await origin.challenge()).header)();
+    Object.defineProperties(response, { redirected: { value: true }, url: { value: 'http://origin.example:443/' } });
+    const fetch = vi.fn(async () => response);
+    expect(await statusOf(clientWith({ issuers: [issuer.url], fetch }), 'https://other.example')).toBe(401);
+    expect([fetch.mock.calls.length, ignored]).toEqual([1, [expect.stringContaining('not HTTPS')]]);
+  });
+
+  test('it leaves out the cache, unless the caller chooses one', async () => {
+    const fetch = async (request, init) => new Response(new Request(request, init).cache);
+    const client = pp.client({ issuers: ['issuer.example'], store: memoryStore(), fetch });
+    const url = 'https://origin.example';
+    const calls = [[url], [new Request(url)], [url, { cache: 'default' }], [new Request(url, { cache: 'reload' })]];
+    const modes = await Promise.all(calls.map(async (given) => (await client.fetch(...given)).text()));
+    expect(modes).toEqual(['no-store', 'no-store', 'default', 'reload']);
+  });
+
   test('a token does not follow a redirect to another site', async () => {
     const [{ site, origin, clientWith }, next] = [await deploy(kit), await listen()];
     [site.answer, next.answer] = [origin.guard(redirecting(next.url)), () => new Response()];
@@ -310,7 +353,7 @@ describe('the request', () => {
     const controller = new AbortController();
     intercept(issuer, ({ method }) => (method === 'POST' ? controller.abort('enough') : undefined));
     await expect(clientWith().fetch(site.url, { signal: controller.signal })).rejects.toBe('enough');
-    await vi.waitFor(async () => expect(await heldIn(store)).toBe(2), { timeout: 60_000 });
+    await vi.waitFor(async () => expect(await heldIn(store)).toBe(3), { timeout: 60_000 });
     expect(tokensAt(site)).toEqual([]);
   });
 });

@@ -22,7 +22,6 @@ const MOST_ANSWERS = 3;
 
 /** A challenge that the client is willing to answer. */
 interface Demand {
-  site: string;
   offer: PassChallenge;
   supplier: Supplier;
   pocket: Pocket;
@@ -58,7 +57,7 @@ export function createClient(T: TokenType, given: PassClientOptions): PassClient
       fail('wrong-group', `the challenge came from ${site}, which is not among its origins`);
     }
     if (offer.publicKey && !supplier.allows(offer.publicKey)) fail('stale-key', "the challenge's key is not pinned");
-    return { site, offer, supplier, pocket: pocketOf(site, offer, supplier.pinned) };
+    return { offer, supplier, pocket: pocketOf(site, offer, supplier.pinned) };
   }
 
   /** The first challenge of a response that may be answered. */
@@ -77,11 +76,20 @@ export function createClient(T: TokenType, given: PassClientOptions): PassClient
     return first.ok ? first : undefined;
   }
 
-  /** Stores a new batch, but for the first `spared` tokens, which it returns. */
-  function fill({ site, offer, supplier, pocket }: Demand, wanted: number, spared: number): Promise<Bytes[]> {
+  /**
+   * Stores a new batch, but for the first `needed` tokens, which it returns unless the request is aborted. The site that
+   * was called pays, since redirects can lead to any number of others.
+   */
+  function fill(
+    { offer, supplier, pocket }: Demand,
+    request: Repeatable,
+    wanted: number,
+    needed: number,
+  ): Promise<Bytes[]> {
     const filled = wallet
-      .withinLimit(site, wanted, (count) => supplier.obtain(offer, count))
+      .withinLimit(request.called, wanted, (count) => supplier.obtain(offer, count))
       .then(async (tokens) => {
+        const spared = request.signal?.aborted ? 0 : needed;
         await wallet.put(pocket, tokens.slice(spared));
         return tokens.slice(0, spared);
       })
@@ -100,7 +108,8 @@ export function createClient(T: TokenType, given: PassClientOptions): PassClient
       seen.set(pocket.fitting, true);
       const running = filling.get(pocket.fitting);
       if (running) await request.unlessAborted(running);
-      else return { token: (await request.unlessAborted(fill(demand, recurs ? batch : 1, 1)))[0], stored: false };
+      else
+        return { token: (await request.unlessAborted(fill(demand, request, recurs ? batch : 1, 1)))[0], stored: false };
     }
   }
 
@@ -108,15 +117,16 @@ export function createClient(T: TokenType, given: PassClientOptions): PassClient
     async fetch(input, init) {
       const request = new Repeatable(send, input, init);
       let response = await request.send();
+      let outdated: Pocket | undefined;
       for (let answers = 0; answers < MOST_ANSWERS; answers++) {
         const demand = demandIn(response, request);
         if (!demand) break;
         response.body?.cancel().catch(() => {});
+        if (outdated) await wallet.drop(outdated);
         const { token, stored } = await tokenFor(demand, request);
         response = await request.send(writeHeader({ token }, bare));
-        if (response.status !== 401 || response.redirected) continue;
-        if (!stored || demand.offer.publicKey) break;
-        await wallet.drop(demand.pocket);
+        outdated = response.status === 401 && !response.redirected ? demand.pocket : undefined;
+        if (outdated && (!stored || demand.offer.publicKey)) break;
       }
       return response;
     },
@@ -128,12 +138,16 @@ export function createClient(T: TokenType, given: PassClientOptions): PassClient
       const demand = demandIn(response, request);
       if (!demand) return 0;
       const lacking = batch - (await wallet.held(demand.pocket)).length;
-      if (lacking > 0) await request.unlessAborted(filling.get(demand.pocket.fitting) ?? fill(demand, lacking, 0));
+      if (lacking > 0)
+        await request.unlessAborted(filling.get(demand.pocket.fitting) ?? fill(demand, request, lacking, 0));
       return (await wallet.held(demand.pocket)).length;
     },
 
     async forget(how) {
-      await wallet.drop(choiceOf(optionsOf(how, ['all']).all, [false, true], 'all') ? 'all' : 'bound');
+      const what = choiceOf(optionsOf(how, ['all']).all, [false, true], 'all') ? 'all' : 'bound';
+      // Not awaited, since the call may come from the `headers` of that very request.
+      for (const running of filling.values()) running.then(() => wallet.drop(what)).catch(() => {});
+      await wallet.drop(what);
     },
   };
 }

@@ -4,7 +4,7 @@ import { fail, reasonOf, VeilsigError } from '../../../core/errors.js';
 import { describe, hookOf } from '../../../core/input.js';
 import { ANONYMOUS, mediaTypeOf, streamed } from '../../../protocols/http/messages.js';
 import { DIRECTORY_PATH, DIRECTORY_TYPE, type Directory, EARLY_DIRECTORY_PATH, readDirectory } from '../directory.js';
-import { canonical, urlOf } from '../names.js';
+import { canonical, isSecure, urlOf } from '../names.js';
 import type { Type } from '../wire.js';
 
 export type Send = (request: Request | string, init: RequestInit) => Promise<Response>;
@@ -13,7 +13,6 @@ const SILENCE_MS = 30_000;
 const LONGEST_DIRECTORY = 1 << 18;
 /** Seconds for which a directory is kept if it does not say, and at most. */
 const [USUAL_AGE, LONGEST_AGE] = [300, 86_400];
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 export const sendOf = (given: Send | undefined): Send => hookOf(given, 'fetch') ?? ((...all) => fetch(...all));
 
@@ -23,8 +22,7 @@ export function siteOf(site: unknown, what: string): URL {
     fail('invalid-argument', `${what} must be a name or a URL, not ${describe(site)}`);
   }
   const url = urlOf(canonical(`${site}`) ? `https://${site}` : `${site}`);
-  const safe = url?.protocol === 'https:' || (url?.protocol === 'http:' && LOOPBACK.test(url.hostname));
-  if (url && safe && url.href === `${url.origin}/`) return url;
+  if (url && isSecure(url) && url.href === `${url.origin}/`) return url;
   return fail(
     'invalid-argument',
     `${what} must be like issuer.example or https://issuer.example, and http only on loopback`,

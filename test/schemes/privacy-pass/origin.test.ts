@@ -114,6 +114,21 @@ test('spent tokens are forgotten after their key, whose end nobody can then put 
   for (const days of [1, 10, undefined]) expect(await outcomeOf(endingAt(days), header)).toBe('stale-key');
 });
 
+test('a key whose end was put off in vain is not asked for again', async () => {
+  setClock(0);
+  const [store, errors, { second }] = [memoryStore(), [], KITS[1]];
+  const early = originWith({ store, keys: [{ key, notAfter: new Date(START + DAY) }] });
+  await early.redeem(await answer(early));
+  const headers = { authorization: await answer(early) };
+  setClock(2 * DAY);
+  const guardWith = (keys) =>
+    originWith({ store, keys }).guard(expect.unreachable, { onError: ({ message }) => errors.push(message) });
+  const request = new Request('https://origin.example', { headers });
+  const moved = await guardWith([key, second.key])(request);
+  expect(pp.readChallenges(moved.headers.get('www-authenticate'))[0].publicKey).toEqual(second.publicKey);
+  expect([(await guardWith([key])(request)).status, errors]).toEqual([503, [expect.stringContaining('first had')]]);
+});
+
 test("a window's challenge is the same on all servers, lasts through the next window, and is then forgotten", async () => {
   setClock(HOUR - 1);
   const store = memoryStore();

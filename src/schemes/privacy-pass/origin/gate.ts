@@ -44,7 +44,12 @@ export function gateOf(settings: OriginSettings) {
 
   async function challenge(bind: Bind): ReturnType<PassOrigin['challenge']> {
     const key = unexpired(ring).find(({ notBefore }) => notBefore <= Date.now());
-    if (!key) fail('stale-key', 'the origin has no key for this time: all have ended, or are yet to start');
+    if (!key) {
+      fail(
+        'stale-key',
+        'the origin has no key for this time: each is yet to start, or past the notAfter that it first had',
+      );
+    }
     const made = await contexts.make(bind);
     const entries = [{ challenge: made, 'token-key': key.publicKey, 'max-age': maxAge }];
     const extra = grease > 0 && random(1)[0] < 256 * grease ? [greased(random)] : [];

@@ -19,12 +19,16 @@ const SKEW_MS = 86_400_000;
  * How long to remember a token whose challenge has no end. The first end that a key is given stays in the store, and binds
  * everyone: a key that was let live longer would take the tokens that have been forgotten.
  */
-async function keptForKey(store: Store, keyName: string, { notAfter }: Term): Promise<number | undefined> {
+async function keptForKey(store: Store, keyName: string, key: Term): Promise<number | undefined> {
+  const { notAfter } = key;
   const place = `privacy-pass/end/${keyName}`;
   const held = await (Number.isFinite(notAfter) ? settle(store, place, () => counter(notAfter)) : store.get(place));
   if (!held) return undefined;
   if (held.length !== 8) fail('unavailable', `the store's record ${place} is damaged`);
-  const left = held.reduce((sum, byte) => 256 * sum + byte) - Date.now();
+  const end = held.reduce((sum, byte) => 256 * sum + byte);
+  // So that challenges stop naming the key then, and clients spend no tokens on it in vain.
+  key.notAfter = Math.min(notAfter, end);
+  const left = end - Date.now();
   if (left > 0) return left + SKEW_MS;
   return fail('stale-key', 'the key is past the notAfter that it first had, which cannot be put off: use a new key');
 }

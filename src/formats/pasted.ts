@@ -12,6 +12,8 @@ export type Pasted = string | Uint8Array;
 const PIECE = 1 << 16;
 /** Enough of the start to hold quotes, a label and a header, or to tell what else it is. */
 const HEAD = 256;
+/** The hex of the shortest value, which has 32 bytes. */
+const SHORTEST_FILE = 64;
 
 const SPACE = /[\s\u200b]+/g;
 // Bounded, since an open-ended run before `$` takes quadratic time on a text that is full of quotes.
@@ -51,6 +53,13 @@ export function mishapOf(pasted: Pasted): string | undefined {
   // biome-ignore lint/suspicious/noControlCharactersInRegex: UTF-16 that was decoded as UTF-8 is full of them
   if (/([ -~]\x00){8}/.test(head)) return 'is UTF-16, as PowerShell saves text: save the file as UTF-8';
   return undefined;
+}
+
+/** Whether bytes are a text file. All of them must be, since random bytes may start as anything. */
+export function isTextFile(bytes: Uint8Array): boolean {
+  if (bytes.length < SHORTEST_FILE || !isText(bytes)) return false;
+  const text = textOf(bytes);
+  return !/[^\s!-~“”‘’\u200b]/.test(mishapOf(bytes) ? text.replaceAll('\0', '') : text);
 }
 
 /** Refuses text for its mishap, or else for `reason`. */

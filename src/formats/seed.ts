@@ -1,8 +1,8 @@
 // The secret bytes that a key is derived from, as bytes or hex.
 import type { Bytes } from '../core/bytes.js';
 import { fail } from '../core/errors.js';
-import { headerlessBytes, hexIn, isTextFile } from './headerless.js';
-import { mishapOf, pastedOf, textOf } from './pasted.js';
+import { headerlessBytes, hexIn } from './headerless.js';
+import { isTextFile, mishapOf, pastedOf, textOf } from './pasted.js';
 
 export const LEAST_SEED_SIZE = 32;
 

@@ -4,7 +4,7 @@ import { type Bytes, equalBytes, toHex } from '../../core/bytes.js';
 import { fail } from '../../core/errors.js';
 import { type Encoded, viewOf } from '../../core/input.js';
 import { lazily } from '../../core/lazily.js';
-import { isTextFile } from '../../formats/headerless.js';
+import { isTextFile } from '../../formats/pasted.js';
 import type { Bbs, BbsKeyPair } from './api.js';
 import { CIPHERSUITES as SUITES } from './ciphersuites.js';
 import { bbs } from './plain.js';

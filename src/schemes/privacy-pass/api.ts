@@ -166,7 +166,7 @@ export interface PassClientOptions {
   store: Store;
   /** How many tokens to fetch at once, 10 by default. */
   batch?: number;
-  /** How many tokens to fetch for one site within an hour, 500 by default. */
+  /** How many tokens to fetch within an hour for one site and those it redirects to, 500 by default. */
   perHour?: number;
   /** Writes the token without quotes, for origins that read none. */
   bare?: boolean;
@@ -179,8 +179,8 @@ export interface PassClientOptions {
 /** Fetches tokens, keeps them and spends them. */
 export interface PassClient {
   /**
-   * As `fetch`, but it answers a challenge, and sends cookies and a referrer only if asked to. A 401 that it may not answer
-   * is returned as it is.
+   * As `fetch`, but it answers a challenge, and uses cookies, a referrer and the cache only if asked to. A 401 that it may
+   * not answer is returned as it is.
    *
    * @throws `quota` if the issuer refuses or `perHour` is reached, `stale-key` if the directory lacks the challenge's key,
    * `invalid-proof` if the issuer used another, and `unavailable` if it cannot be reached.
@@ -192,7 +192,7 @@ export interface PassClient {
   forget(options?: { /** Drops the others too. */ all?: boolean }): Promise<void>;
 }
 
-/** One token type. Values are the RFCs' bytes, or hex. A public key may also be base64, and an RSA key PEM. */
+/** One token type. Values are the RFCs' bytes, or hex. A key may also be base64, and an RSA key PEM. */
 export interface PrivacyPass extends Engine {
   /** The token type. */
   readonly type: 1 | 2;

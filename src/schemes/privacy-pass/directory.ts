@@ -1,5 +1,4 @@
-// An issuer's directory (RFC 9578, section 4).
-import { toPaddedBase64 } from '../../core/base64.js';
+// An issuer's directory (RFC 9578, section 4), as others read it.
 import { type Bytes, textDecoder } from '../../core/bytes.js';
 import { attempt, fail } from '../../core/errors.js';
 import { base64In } from './headers.js';
@@ -20,16 +19,6 @@ export interface Directory {
   requestUri: string;
   keys: Listed[];
 }
-
-export const writeDirectory = ({ requestUri, keys }: Directory): string =>
-  JSON.stringify({
-    'issuer-request-uri': requestUri,
-    'token-keys': keys.map(({ type, publicKey, notBefore }) => ({
-      'token-type': type,
-      'token-key': toPaddedBase64(publicKey),
-      'not-before': Number.isFinite(notBefore) ? Math.floor(notBefore / 1000) : undefined,
-    })),
-  });
 
 function listedIn(entry: Record<string, unknown> | null, type: Type): Listed | undefined {
   const seconds = entry?.['not-before'] ?? Number.NEGATIVE_INFINITY;

@@ -4,23 +4,25 @@ import { fail } from '../../core/errors.js';
 import type { Options } from '../../core/options.js';
 import { randomSource } from '../../core/random.js';
 import { Recent, recent } from '../../core/recent.js';
-import { headerlessBytes, isTextFile } from '../../formats/headerless.js';
-import { pastedOf, readDigits, refuseText } from '../../formats/pasted.js';
+import { isTextFile, pastedOf, readDigits, refuseText } from '../../formats/pasted.js';
 import { sha256 } from '../../hash/sha256.js';
 import { MOST_KEYS } from './keyring.js';
 import type { Blinder, Keyed, Signer, TokenType, Verifier } from './token-type.js';
 import { loadVoprf, POINT_SIZE, SCALAR_SIZE } from './voprf.js';
 
-/** Also from base64, as a directory has it. There a point starts with "A". */
-function publicBytes(publicKey: unknown): Uint8Array {
-  const pasted = pastedOf(publicKey, 'public key');
-  if (typeof pasted !== 'string' && !isTextFile(pasted)) return pasted;
-  const read = readDigits(pasted, 'public key', /^(0x|[\da-f]+\W*$)/i);
-  return read?.bytes ?? refuseText(pasted, 'public key', 'is not hex or base64: copy it whole');
+/** Base64 may start as hex does, but a key in it has fewer than 80 characters. */
+const HEX = /^((0x)?[\da-f]+\W*$|.{80})/i;
+
+/** A copy of a key, which may be hex, or base64 as in a directory. */
+function keyBytes(key: unknown, what: string): Bytes {
+  const pasted = pastedOf(key, what);
+  if (typeof pasted !== 'string' && !isTextFile(pasted)) return new Uint8Array(pasted);
+  const read = readDigits(pasted, what, HEX);
+  return read && !read.label ? read.bytes : refuseText(pasted, what, 'is not hex or base64: copy it whole');
 }
 
 function secretBytes(secretKey: unknown): Bytes {
-  const bytes = headerlessBytes(secretKey, 'secret key');
+  const bytes = keyBytes(secretKey, 'secret key');
   if (bytes.length === POINT_SIZE) fail('wrong-kind', 'this is the public key: token type 1 needs the secret key');
   return bytes;
 }
@@ -77,7 +79,7 @@ export async function load(options: Options): Promise<TokenType> {
     kernel: voprf.kernel,
     random,
     keptSize: SCALAR_SIZE + POINT_SIZE,
-    publicBytes,
+    publicBytes: (publicKey) => keyBytes(publicKey, 'public key'),
     blinder,
     signer,
     verifier,

@@ -240,3 +240,14 @@ describe('batches', () => {
     expect(await codeOf(() => TWO.pp.requestAmortized(TWO.challenge, TWO.publicKey, 2))).toBe('invalid-argument');
   });
 });
+
+test('a secret key of type 1 may be base64, even if that starts as hex does, and damaged hex is not taken for it', async () => {
+  const [{ pp, secretKey }] = KITS;
+  const text = `0x${base64(secretKey).slice(2)}`;
+  const bytes = Buffer.from(text, 'base64url');
+  const publicKey = pp.publicKey(bytes);
+  for (const given of [text, `"${text}"\r\n`, Buffer.from(`${bytes.toString('base64')}\n`), `0x${hex(bytes)}`]) {
+    expect(pp.publicKey(given)).toEqual(publicKey);
+  }
+  expect(() => pp.publicKey(`${hex(secretKey).slice(1)}g`)).toThrow(/not hex or base64/);
+});

@@ -103,11 +103,10 @@ const LABELS = { spki: /PUBLIC KEY/, pkcs8: /PRIVATE KEY/, pkcs1: / KEY/ };
 export function fromDer(format: keyof typeof LABELS, key: unknown, saltSize: number): RsaNumbers {
   const found = parse(derOf(key, LABELS[format]), saltSize);
   if (format === 'spki' && found.numbers.length > 2) {
-    const advice = "import it as 'pkcs8', and keep it secret";
-    fail('wrong-kind', `expected the public key, but this is the private key: ${advice}`);
+    fail('wrong-kind', "expected the public key ('spki'), but this is the private key ('pkcs8'): keep it secret");
   }
   if (format === 'pkcs8' && found.numbers.length === 2) {
-    fail('wrong-kind', "expected the private key, but this is the public key: import it as 'spki'");
+    fail('wrong-kind', "expected the private key ('pkcs8'), but this is the public key ('spki')");
   }
   return found;
 }

@@ -57,8 +57,9 @@ export function jobOf(ring: IssuerKey[], request: Uint8Array, batch: Batch | und
   const live = unexpired(ring);
   const keyFor = ({ type, keyByte }: Order) => live.find((key) => key.type === type && key.keyId[31] === keyByte);
   const expectAllowed = ({ length }: unknown[]): void => {
-    if (length > limit)
-      fail('too-large', `the batch asks for ${length} tokens, and the issuer's mostTokens is ${limit}`);
+    if (length <= limit) return;
+    const why = limit === 1 ? ', which is the default without admit' : '';
+    fail('too-large', `the batch asks for ${length} tokens, and the issuer's mostTokens is ${limit}${why}`);
   };
   if (batch === 'generic') {
     const orders = GenericRequest.decode(request);

@@ -1,4 +1,5 @@
 // The issuer over HTTP: its directory, and the route that takes requests.
+import { toPaddedBase64 } from '../../../core/base64.js';
 import { fail, VeilsigError } from '../../../core/errors.js';
 import { describe } from '../../../core/input.js';
 import { mediaTypeOf } from '../../../protocols/http/messages.js';
@@ -14,7 +15,7 @@ import {
   responseOf,
 } from '../../../protocols/http/server.js';
 import type { PassIssuer } from '../api.js';
-import { DIRECTORY_PATH, DIRECTORY_TYPE, EARLY_DIRECTORY_PATH, writeDirectory } from '../directory.js';
+import { DIRECTORY_PATH, DIRECTORY_TYPE, type Directory, EARLY_DIRECTORY_PATH } from '../directory.js';
 import { unexpired } from '../keyring.js';
 import { longestFor, mediaType } from '../wire.js';
 import type { IssuerSettings } from './issuer.js';
@@ -28,6 +29,16 @@ const only = (allow: string): Answer => ({
   ...refusal(405, 'invalid-argument', `this route takes ${allow}`),
   headers: { allow },
 });
+
+const writeDirectory = ({ requestUri, keys }: Directory): string =>
+  JSON.stringify({
+    'issuer-request-uri': requestUri,
+    'token-keys': keys.map(({ type, publicKey, notBefore }) => ({
+      'token-type': type,
+      'token-key': toPaddedBase64(publicKey),
+      'not-before': Number.isFinite(notBefore) ? Math.floor(notBefore / 1000) : undefined,
+    })),
+  });
 
 export function routes(settings: IssuerSettings): PassIssuer['fetch'] {
   const { ring, limit, requestUri, requestPath, maxAge, admit, sharing, onError = logger() } = settings;

@@ -27,9 +27,11 @@ export class Reader {
     return part;
   }
 
-  /** Every part of the report. */
-  parts(): Part[] {
-    return Object.keys(this.#report.parts).map((name) => this.part(name));
+  /** Every part of the report, but for these. */
+  parts(except: string[]): Part[] {
+    return Object.keys(this.#report.parts)
+      .filter((name) => !except.includes(name))
+      .map((name) => this.part(name));
   }
 
   value(part: string, line: string, name: string): number {

@@ -54,7 +54,7 @@ method and all other figures.`,
 };
 
 function conditions(report: Reader): string {
-  const parts = report.parts();
+  const parts = report.parts(Object.values(LIVES)); // those time nothing
   const cases = report.yardsticks();
   return [
     `Measured on ${distinct(parts.map(({ date }) => date.slice(0, 10)))}: ${distinct(parts.map(({ machine }) => machine))}.`,

@@ -1,5 +1,8 @@
-import { copyFileSync, existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { appendFileSync, copyFileSync, existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { readValue } from '../../src/cli/files/read.js';
+import { withGroup } from '../../src/cli/group/folder.js';
+import { beginJoinLog } from '../../src/cli/group/joins.js';
 import {
   canSign,
   enrol,
@@ -99,6 +102,42 @@ test('a lost member is put back in the seat that they had, and without the log r
   await ok('restore g');
   await ok('revoke g late');
   expect(await canSign('late')).toBe(false);
+});
+
+test('an append that was cut short costs no other entry of a log, and other damage is refused', async () => {
+  await ok('init g --scheme xsgs --suite bn254');
+  await ok('backup g saved.db');
+  await enrol('ada');
+  function tear() {
+    const part = Buffer.from('{"time":"2027-01-05T12:00:00.000Z","names":["Zoë').subarray(0, -1);
+    for (const log of ['joins', 'revocations']) appendFileSync(`g/${log}.log`, part);
+  }
+  tear();
+  await enrol('bob');
+  await ok('revoke g ada --ban');
+  tear();
+  goBack();
+  const whole = readFileSync('g/joins.log');
+  write('g/joins.log', read('g/joins.log').replace('}\n', '\n'));
+  expect(await error('restore g')).toContain('joins.log: line 1');
+  write('g/joins.log', whole);
+  expect(await veilsig('restore g')).toMatchObject({ status: 0, stderr: expect.stringContaining('cut short') });
+  expect(await statuses()).toEqual({ ada: 'banned', bob: 'active' });
+});
+
+test('of two commands that both make the log, the slower loses no join of the other', async () => {
+  await ok('init g --scheme xsgs --suite bn254');
+  await ok('backup g saved.db');
+  await withGroup('g', async ({ store }) => {
+    async function* list(prefix) {
+      if (prefix.endsWith('/seat/') && !existsSync('ada.key')) await enrol('ada');
+      yield* store.list(prefix);
+    }
+    await beginJoinLog('g/joins.log', { ...store, list }, await readValue('g/issuer.key'));
+  });
+  goBack();
+  expect(await json('restore g')).toMatchObject({ putBack: 1 });
+  expect(await statuses()).toEqual({ ada: 'active' });
 });
 
 test('an invitation that was cancelled after the backup stays cancelled, and a returned member stays', async () => {

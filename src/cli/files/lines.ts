@@ -1,7 +1,8 @@
 // JSON Lines of any length, in flat memory.
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
-import { fail } from '../../core/errors.js';
+import { attempt, fail } from '../../core/errors.js';
 import { located } from '../errors.js';
+import { note } from '../terminal.js';
 import { labelOf, MIB, streamOf } from './read.js';
 
 const LONGEST_LINE = 64 * MIB;
@@ -9,11 +10,11 @@ const LONGEST_LINE = 64 * MIB;
 export type Fields = Record<string, unknown>;
 
 /** JSON is UTF-8, but PowerShell saves it as UTF-16 with a byte-order mark. */
-async function* linesOf(path: string): AsyncGenerator<string> {
+async function* linesOf(path: string, fatal = true): AsyncGenerator<string> {
   let decoder: TextDecoder | undefined;
   let held = '';
   for await (const chunk of streamOf(path)) {
-    decoder ??= new TextDecoder(getBOMEncoding(chunk) ?? 'utf-8', { fatal: true });
+    decoder ??= new TextDecoder(getBOMEncoding(chunk) ?? 'utf-8', { fatal });
     const lines = decoder.decode(chunk, { stream: true }).split(/\r*\n|\r(?=\{)/);
     lines[0] = held + lines[0];
     if (lines[0].length > LONGEST_LINE)
@@ -34,11 +35,32 @@ export function objectIn(text: string): Fields {
   return value as Fields;
 }
 
+/**
+ * The entries of a file that `appendLog` writes. A crash or a full disk leaves part of one with no line end, and the next
+ * follows on that line. Such a part is passed over, since its command failed. Other damage is refused.
+ */
+export async function* logLines(path: string): AsyncGenerator<string> {
+  const isWhole = (part: string): boolean => attempt(() => objectIn(part)) !== undefined;
+  let last: string | undefined;
+  for await (const line of linesOf(path, false)) {
+    if (last !== undefined) yield last;
+    const parts = line.split(/(?=\{"time":)/);
+    last = parts.pop();
+    yield* parts.filter(isWhole);
+  }
+  if (last && isWhole(last)) yield last;
+  else if (last) note(`Passed over the last entry of ${path}, which was cut short.`);
+}
+
 /** What `read` makes of each line's object. It passes over blank lines, and its errors name the line. */
-export async function* jsonLines<T>(path: string, read: (fields: Fields, line: number) => T): AsyncGenerator<T> {
+export async function* jsonLines<T>(
+  path: string,
+  read: (fields: Fields, line: number) => T,
+  linesIn: (path: string) => AsyncIterable<string> = linesOf,
+): AsyncGenerator<T> {
   let number = 0;
   try {
-    for await (const line of linesOf(path)) {
+    for await (const line of linesIn(path)) {
       number++;
       if (line.trim() === '') continue;
       let item: T;

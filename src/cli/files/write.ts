@@ -1,4 +1,5 @@
 // Writing files: whole or not at all, and secrets for their owner alone.
+import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { access, appendFile, constants, open, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
@@ -56,7 +57,8 @@ export const replaceFile = (path: string, text: string, mode?: number): Promise<
 
 /** Has `fill` write an empty file for the owner alone, which gets its name only when it is whole. */
 export async function fillFile(path: string, fill: (partial: string) => Promise<void>): Promise<void> {
-  const partial = `${path}.${process.pid}.partial`;
+  // Not by the process id, which in a container is that of the process that was killed before.
+  const partial = `${path}.${randomBytes(4).toString('hex')}.partial`;
   await createFile(partial, '', OWNER_ONLY);
   try {
     await fill(partial);

@@ -6,6 +6,7 @@ import { toHex } from '../../core/bytes.js';
 import { fieldsOf } from '../../formats/wire.js';
 import { IssuerKey } from '../../protocols/group/formats.js';
 import type { Store } from '../../stores/store.js';
+import { logLines } from '../files/lines.js';
 import { readRecords, recordFields, recordLines } from '../files/records.js';
 import { appendLog, streamFile } from '../files/write.js';
 import { isMembership } from '../membership.js';
@@ -25,10 +26,19 @@ export const needsJoinLog = (scheme: AnyGroupScheme): boolean => !isMembership(s
 /** Makes the log from books that are current, unless it is there. */
 export async function beginJoinLog(path: string, store: Store, issuerKey: Uint8Array): Promise<void> {
   const books = toHex(IssuerKey.decode(fieldsOf(issuerKey, 'issuer-key')).books);
-  async function* records(): ReturnType<Store['list']> {
-    for (const kind of KINDS) yield* store.list(`${books}/${kind}/`);
+  const copied = new Set<string>();
+  async function* uncopied(): ReturnType<Store['list']> {
+    for (const kind of KINDS) {
+      for await (const record of store.list(`${books}/${kind}/`)) {
+        if (!copied.has(record[0])) yield record;
+        copied.add(record[0]);
+      }
+    }
   }
-  if (!existsSync(path)) await streamFile(path, recordLines(records()));
+  if (existsSync(path)) return;
+  await streamFile(path, recordLines(uncopied()));
+  // That may have replaced a log which another process made meanwhile, and in which it logged a join.
+  for await (const record of uncopied()) await appendLog(path, recordFields(record));
 }
 
 /** The store for one join. It logs what it reads too, since the join may repeat one that was cut off before its log. */
@@ -63,7 +73,7 @@ export async function putBackJoins(path: string, store: Store): Promise<number> 
     const added = await Promise.all(batch.map((record) => store.add(...record)));
     members += batch.splice(0).filter(([key], i) => added[i] && key.includes('/member/')).length;
   }
-  for await (const record of readRecords(path)) if (batch.push(record) === AT_ONCE) await flush();
+  for await (const record of readRecords(path, logLines)) if (batch.push(record) === AT_ONCE) await flush();
   await flush();
   return members;
 }

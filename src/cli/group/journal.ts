@@ -1,6 +1,6 @@
 // Whom the command revoked, banned and pardoned. It is outside the books, for when they are restored.
 import { existsSync } from 'node:fs';
-import { jsonLines } from '../files/lines.js';
+import { jsonLines, logLines } from '../files/lines.js';
 import { appendLog } from '../files/write.js';
 import type { GroupFolder } from './folder.js';
 
@@ -17,7 +17,7 @@ export const record = (group: GroupFolder, entry: Entry): Promise<void> => appen
 export async function entriesOf(group: GroupFolder): Promise<Entry[]> {
   const [path, entries] = [group.path('journal'), [] as Entry[]];
   if (existsSync(path))
-    for await (const entry of jsonLines(path, (fields) => fields as unknown as Entry)) entries.push(entry);
+    for await (const entry of jsonLines(path, (fields) => fields as unknown as Entry, logLines)) entries.push(entry);
   return entries;
 }
 

@@ -17,6 +17,8 @@ export interface Output {
 
 const fileOf = ({ out }: Output): string | undefined => (out === '-' ? undefined : out);
 
+export const printsOnTerminal = (output: Output): boolean => !fileOf(output) && process.stdout.isTTY;
+
 async function toStandardOutput(text: string): Promise<void> {
   if (!process.stdout.write(text)) await once(process.stdout, 'drain');
 }

@@ -1,7 +1,7 @@
 // Files as people save them, and mistakes in arguments.
 import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
-import { beforeEach, describe, expect, test } from 'vitest';
+import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { createProgram } from '../../src/cli/program.js';
 import { fromText } from '../../src/entries/index.js';
 import {
@@ -232,4 +232,18 @@ test("each command's help has --out, and an example of it", async () => {
   for (const path of paths(createProgram())) {
     expect(await ok(`${path.slice('veilsig'.length)} --help`)).toMatch(RegExp(`--out <.*Example:\n  ${path} `, 's'));
   }
+});
+
+test('invitations that go to a terminal share no line with progress', async () => {
+  write('staff.csv', 'name\nada\nbob\n');
+  let now = Date.now();
+  const clock = vi.spyOn(Date, 'now').mockImplementation(() => (now += 100));
+  const terminals = [process.stdout, process.stderr].map((stream) => [stream, stream.isTTY]);
+  onTestFinished(() => {
+    clock.mockRestore();
+    for (const [stream, isTTY] of terminals) stream.isTTY = isTTY;
+  });
+  for (const [stream] of terminals) stream.isTTY = true;
+  expect((await veilsig('invite g --from staff.csv --out list.csv')).stderr).toContain('Inviting');
+  expect((await veilsig('invite g --from staff.csv')).stderr).toBe('Made 2 invitations.\n');
 });

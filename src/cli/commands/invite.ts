@@ -11,7 +11,7 @@ import { type AnyIssuer, type GroupFolder, withGroup } from '../group/folder.js'
 import { entriesOf } from '../group/journal.js';
 import { asMembership, factsOf } from '../membership.js';
 import { type Attributes, anotherPair, attributeOf, type Invitee, likenessOf, nameOf, wholeNumber } from '../names.js';
-import { type Output, printTable, printValue } from '../output.js';
+import { type Output, printsOnTerminal, printTable, printValue } from '../output.js';
 import { counted, note, withProgress } from '../terminal.js';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -73,7 +73,8 @@ async function inviteAll(group: GroupFolder, { invitees, count, totals }: Table,
     const batch: Invitee[] = [];
     for await (const invitee of invitees()) {
       signal.throwIfAborted();
-      onProgress({ done: done++, total: count });
+      // On a terminal, a row would continue the line of progress.
+      if (!printsOnTerminal(options)) onProgress({ done: done++, total: count });
       const reason = reasonOf(invitee.name);
       if (reason === 'member') members++;
       else (reason === 'revoked' ? revoked : reason === 'respelt' ? respelt : batch).push(invitee);

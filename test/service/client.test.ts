@@ -177,14 +177,17 @@ test('a copied key cannot pass the limit, and its message moves to a free slot',
   expect(await site.texts()).toEqual(['a', 'b', 'c']);
 });
 
-test('by default, a copy that meets a taken slot shows no second tag of its author', async () => {
+test.each([0, 7])('by default, a copy that meets a taken slot shows no second tag, with %i listed', async (listed) => {
   const later = atNoon();
   const policy = { limit: 8 };
   const site = await createSite({ policy });
   const ada = await site.member('ada', { policy });
   const copy = site.tab(memoryStore(), { policy, pauseMs: undefined });
   for (const [key, value] of await contentsOf(ada.store)) await copy.store.add(key, value);
-  for (let slot = 0; slot < policy.limit; slot++) await ada.post(`${slot}`);
+  for (let slot = 0; slot < policy.limit; slot++) {
+    if (slot === listed) later(120 * MINUTE);
+    await ada.post(`${slot}`);
+  }
   site.routes();
   for (const text of ['a', 'b']) expect(await copy.post(text)).toMatchObject({ reason: 'pause' });
   const reasons = [];

@@ -44,28 +44,30 @@ export class Slots {
       const spent = new Set(Array.isArray(lists[period]) ? lists[period] : []);
       for (let slot = 0; slot < policy.limit && spent.size > 0; slot++) {
         const tag = this.#tagOf(signer, period, slot);
-        if (spent.has(tag)) await this.#noteSpent(period, tag);
+        if (spent.has(tag)) await device.notes.add(this.#spentPlace(period, tag), {}, this.#ttlMs);
       }
     }
   }
 
-  /** Says whether that is news. */
-  #noteSpent(period: string, tag: string): Promise<boolean> {
-    return this.device.notes.add(`spent/${this.policy.topic}/${period}/${tag}`, {}, this.#ttlMs);
+  #spentPlace(period: string, tag: string): string {
+    return `spent/${this.policy.topic}/${period}/${tag}`;
   }
 
   /**
-   * Takes in that a copy of this key has spent the attempt's slot. If the list is too old to show that, it may lack other
-   * slots too, and each clash shows the server two messages of one author. So no slot is taken before the next list.
+   * Takes in that a copy of this key has spent the attempt's slot. The list lacks that copy's newest messages, whether or
+   * not it has this one, and each clash shows the server two messages of one author. So no slot is taken before the next list.
    */
   async lose(signer: Signer<AnyContext>, attempt: Attempt): Promise<void> {
     const { notes, pauses } = this.device;
     const { period } = attempt;
-    await this.#learn(signer);
-    const isUnlisted = await this.#noteSpent(period, this.#tagOf(signer, period, this.#slotOf(attempt)));
-    if (!isUnlisted || pauses.meanMs === 0) return;
-    const until = allListedAt() + about(pauses.meanMs);
-    await notes.add(`behind/${this.policy.topic}/${period}`, { until }, this.#ttlMs);
+    const place = this.#spentPlace(period, this.#tagOf(signer, period, this.#slotOf(attempt)));
+    // A message that has waited offers its ticket again, and must not wait again.
+    if (pauses.meanMs > 0 && !(await notes.get(place))) {
+      const until = allListedAt() + about(pauses.meanMs);
+      await notes.add(`behind/${this.policy.topic}/${period}`, { until }, this.#ttlMs);
+    }
+    await notes.add(place, {}, this.#ttlMs);
+    if (pauses.meanMs === 0) await this.#learn(signer);
   }
 
   async #expectInformed(signer: Signer<AnyContext>, period: string): Promise<void> {

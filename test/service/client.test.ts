@@ -1,7 +1,7 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { memoryStore } from '../../src/entries/index.js';
 import { codeOf, errorOf } from '../support/basics.js';
-import { collect, contentsOf } from '../support/group.js';
+import { backupOf, collect, contentsOf } from '../support/group.js';
 import { ATTRIBUTES } from '../support/membership.js';
 import { atNoon, createSite, DAY, isPost, losing, MINUTE, scheme, URL } from './support.js';
 
@@ -163,6 +163,40 @@ test('two tabs make one member, send a waiting message once, and share the limit
   ]);
   expect(await site.texts()).toHaveLength(3);
   expect(site.routes()).not.toContain('spent-tags');
+});
+
+test('a new device whose earlier join a restore lost shows no tag twice, and a newcomer fetches no tags', async () => {
+  const site = await createSite({ messages: memoryStore() });
+  const rollBack = await backupOf(site.group.store);
+  await (await site.member('ada')).post('first');
+  await rollBack();
+  Object.assign(site.group, await (await site.group.fork(site.group.store)).rotate());
+  site.group.issuer = scheme.issuer(site.group.issuerKey, { store: site.group.store });
+  site.start();
+  const recovered = await site.member('ada');
+  site.routes();
+  await recovered.post('second');
+  expect([site.routes(), await site.texts()]).toEqual([
+    ['updates', 'messages'],
+    ['first', 'second'],
+  ]);
+
+  const bob = site.tab();
+  await bob.join({ ...(await site.invite('bob')), recoveryKey: await bob.recoveryKeygen() });
+  expect(site.routes()).not.toContain('spent-tags');
+});
+
+test('a message that is stored just after its epoch has ended joins the spent tags', async () => {
+  const later = atNoon();
+  const ask = async () => (await (await site.fetch(`${URL}/spent-tags`)).json())['2027-01-05'];
+  async function screen() {
+    await site.group.issuer.revoke({ names: ['ada'] });
+    expect(await ask()).toEqual([]);
+  }
+  const site = await createSite({ screen });
+  const { id } = await (await site.member('ada')).post('late');
+  later(MINUTE);
+  expect(await ask()).toEqual([id.split('.')[1]]);
 });
 
 test('a copied key cannot pass the limit, and its message moves to a free slot', async () => {

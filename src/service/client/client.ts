@@ -3,14 +3,13 @@ import { dataCopy, describe, integerOf, LIMITS } from '../../core/input.js';
 import { expectNoOptions, optionsOf } from '../../core/known.js';
 import { lazily, oneAtATime } from '../../core/lazily.js';
 import { steadyNow } from '../../core/task.js';
-import { toText } from '../../formats/text.js';
 import { loadPairingSetting } from '../../proofs/load-pairing.js';
 import { recordOf } from '../../protocols/group/attributes.js';
 import { GroupProtocol } from '../../protocols/group/protocol.js';
 import type { AnyScheme } from '../../protocols/group/scheme.js';
 import { ownerOf } from '../../protocols/quota/spend.js';
 import { expectedOpener, type Key } from '../../schemes/group/membership/join.js';
-import { membershipScheme, recoveryKeygen } from '../../schemes/group/membership/scheme.js';
+import { membershipScheme } from '../../schemes/group/membership/scheme.js';
 import { withSigning } from '../../schemes/group/membership/signing.js';
 import { storeOf } from '../../stores/store.js';
 import type { Client, ClientOptions, Enrolled, Receipt } from '../api.js';
@@ -105,7 +104,7 @@ export function client(url: string | URL, given: ClientOptions): Client {
   }
 
   return {
-    recoveryKeygen: async (extra?: unknown) => toText(recoveryKeygen((await loaded()).setting, extra)),
+    recoveryKeygen: async (extra?: unknown) => (await loaded()).drawRecoveryKey(extra),
 
     async join(how) {
       const { recoveryKey, invitation } = optionsOf(how, ['recoveryKey', 'invitation']);

@@ -5,6 +5,7 @@ import { toText } from '../../formats/text.js';
 import { sha256 } from '../../hash/sha256.js';
 import { Invitation } from '../../protocols/group/formats.js';
 import { finishJoin, requestJoin } from '../../protocols/group/roles/join.js';
+import { recoveryKeygen } from '../../schemes/group/membership/scheme.js';
 import { NO_RECORDS } from '../exchange.js';
 import type { Device, Held, Keyring } from './keyring.js';
 import { isPassing } from './remote.js';
@@ -12,9 +13,20 @@ import type { Slots } from './slots.js';
 
 type Pending = Omit<Held, 'key' | 'identity' | 'returning'> & { request: string; pending: string };
 
-export function joining({ protocol, notes, remote, pauses }: Device, keyring: Keyring, slots: Slots, opener: string) {
+export function joining(device: Device, keyring: Keyring, slots: Slots, opener: string) {
+  const { setting, protocol, notes, remote, pauses } = device;
   const { wire } = protocol;
   const placeOf = (join: number): string => `join/${join}`;
+  const recoveryOf = (recoveryKey: unknown): string =>
+    toHex(sha256(joinBytes([utf8('client/recovery'), wire.readKey('recovery-key', recoveryKey)])));
+  /** Hashes of the recovery keys that were drawn here, and so have had no earlier device. */
+  const drawn = new Set<string>();
+
+  function drawRecoveryKey(extra: unknown): string {
+    const recoveryKey = recoveryKeygen(setting, extra);
+    drawn.add(recoveryOf(recoveryKey));
+    return toText(recoveryKey);
+  }
 
   async function finish(stored: Pending): Promise<Held> {
     const { request, pending, ...who } = stored;
@@ -26,7 +38,10 @@ export function joining({ protocol, notes, remote, pauses }: Device, keyring: Ke
         'response',
       );
       const key = toText(attempt(() => finishJoin(protocol, pending, response)) ?? badResponse());
-      const held = { ...who, key, returning, identity: toHex(protocol.identityOf(protocol.member(key))) };
+      const member = protocol.member(key);
+      // Restored books do not know an earlier device whose join they lost. A rotation has then shut it out.
+      const mayBeLost = protocol.generation(member.view.state).number > 0 && !drawn.has(who.recovery);
+      const held = { ...who, key, returning: returning || mayBeLost, identity: toHex(protocol.identityOf(member)) };
       // An earlier device can spend no more. Asking now, by name, saves asking just before a message.
       await slots.learnOnce(held, keyring.signer(held));
       await keyring.keep(held);
@@ -88,7 +103,7 @@ export function joining({ protocol, notes, remote, pauses }: Device, keyring: Ke
 
   /** A reload or another tab may have begun with another recovery key, and the member must know which one counts. */
   async function join(recoveryKey: unknown, invitation: unknown): Promise<Held> {
-    const recovery = toHex(sha256(joinBytes([utf8('client/recovery'), wire.readKey('recovery-key', recoveryKey)])));
+    const recovery = recoveryOf(recoveryKey);
     const held = await heldOrNew(recoveryKey, recovery, invitation);
     if (held.recovery === recovery) return held;
     const advice = 'keep that one, since this one recovers nothing';
@@ -98,5 +113,5 @@ export function joining({ protocol, notes, remote, pauses }: Device, keyring: Ke
     );
   }
 
-  return { join, resume };
+  return { drawRecoveryKey, join, resume };
 }

@@ -15,6 +15,8 @@ import type { Site } from './site.js';
 const RETRIES_MS = 366 * DAY_MS;
 /** Room for a ticket, a link and sixteen attributes. JSON takes at most six bytes for one. */
 const BESIDES_MESSAGE = 65_536;
+/** A message that was verified as its epoch ended is stored within this time. */
+const UNDER_WAY_MS = 10_000;
 
 function revisionIn(url: URL): number {
   const since = url.searchParams.get('since') ?? '0';
@@ -66,11 +68,13 @@ export function postingRoutes(
   }
 
   // The list changes only with the hour and the epoch. A name is revoked before it gets a new device, which therefore
-  // finds all that the earlier ones have spent.
+  // finds all that the earlier ones have spent. An epoch's first list may miss a message under way, so it is made again.
   let listed: { state: string; body: string } | undefined;
+  let met = { epoch: -1, at: 0 };
   const spentTags = sharingNext(async () => {
     const [{ epoch }, periods] = [(await site.since(NO_RECORDS)).current.view, policy.open()];
-    const state = [epoch, ...unlistedHours(), ...periods].join();
+    if (met.epoch !== epoch) met = { epoch, at: Date.now() };
+    const state = [epoch, Date.now() - met.at > UNDER_WAY_MS, ...unlistedHours(), ...periods].join();
     if (listed?.state !== state) {
       const entries = periods.map(async (period) => [period, await mailbox.tags(period, epoch)]);
       listed = { state, body: JSON.stringify(Object.fromEntries(await Promise.all(entries))) };

@@ -175,11 +175,9 @@ test('a new device whose earlier join a restore lost shows no tag twice, and a n
   site.start();
   const recovered = await site.member('ada');
   site.routes();
-  await recovered.post('second');
-  expect([site.routes(), await site.texts()]).toEqual([
-    ['updates', 'messages'],
-    ['first', 'second'],
-  ]);
+  for (const text of ['second', 'third']) await recovered.post(text);
+  expect(await codeOf(() => recovered.post('fourth'))).toBe('quota');
+  expect(site.routes().filter((route) => route !== 'updates')).toEqual(['messages', 'messages']);
 
   const bob = site.tab();
   await bob.join({ ...(await site.invite('bob')), recoveryKey: await bob.recoveryKeygen() });

@@ -1,10 +1,18 @@
 // A group with members, made through the public API.
 import { memoryStore } from '../../src/entries/index.js';
+import { unhex } from './basics.js';
 
 export async function collect(iterable) {
   const items = [];
   for await (const item of iterable) items.push(item);
   return items;
+}
+
+/** A store with a sample's entries, whose values are in hex. */
+export async function storeFromHex(entries) {
+  const store = memoryStore();
+  for (const [key, value] of Object.entries(entries)) await store.add(key, unhex(value));
+  return store;
 }
 
 /** A new store with the entries under `prefix`. */

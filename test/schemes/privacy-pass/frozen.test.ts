@@ -1,17 +1,11 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { memoryStore } from '../../../src/entries/index.js';
 import { privacyPass } from '../../../src/entries/privacy-pass.js';
 import samples from '../../frozen/privacy-pass.json' with { type: 'json' };
-import { BACKENDS, codeOf, hex, unhex } from '../../support/basics.js';
+import { BACKENDS, codeOf, hex } from '../../support/basics.js';
+import { storeFromHex } from '../../support/group.js';
 import { KITS, NAMES } from './support.js';
 
 afterEach(() => vi.useRealTimers());
-
-async function storeOf(entries) {
-  const store = memoryStore();
-  for (const [key, value] of Object.entries(entries)) await store.add(key, unhex(value));
-  return store;
-}
 
 describe.each(samples)('frozen values of type $type mean what they meant', (sample) => {
   const { type, values: v } = sample;
@@ -32,7 +26,7 @@ describe.each(samples)('frozen values of type $type mean what they meant', (samp
 
   test("an origin's store", async () => {
     vi.useFakeTimers({ toFake: ['Date'], now: sample.now });
-    const store = await storeOf(sample.origin);
+    const store = await storeFromHex(sample.origin);
     const redeem = (context) => originWith({ store, context }).redeem(sample.spent[context], { bind: 'network' });
     for (const context of Object.keys(sample.spent)) expect(await codeOf(() => redeem(context))).toBe('duplicate');
     vi.setSystemTime(sample.now + 86_400_000);
@@ -43,7 +37,7 @@ describe.each(samples)('frozen values of type $type mean what they meant', (samp
     const guarded = originWith().guard(() => new Response());
     const client = pp.client({
       issuers: [NAMES.issuerName],
-      store: await storeOf(sample.client),
+      store: await storeFromHex(sample.client),
       perHour: 2,
       fetch: guarded,
     });

@@ -1,6 +1,6 @@
 import type { Bytes } from './bytes.js';
 import { fail } from './errors.js';
-import { describe, viewOf } from './input.js';
+import { hookOf, viewOf } from './input.js';
 
 export type Random = (length: number) => Bytes;
 
@@ -22,9 +22,7 @@ export const systemRandom: Random = (length) => fillRandom(new Uint8Array(length
 /** The system generator, or the `unsafeRandom` option with its output checked. */
 export function randomSource(unsafeRandom: ((length: number) => Uint8Array) | undefined): Random {
   if (unsafeRandom === undefined) return systemRandom;
-  if (typeof unsafeRandom !== 'function') {
-    fail('invalid-argument', `unsafeRandom must be a function, not ${describe(unsafeRandom)}`);
-  }
+  hookOf(unsafeRandom, 'unsafeRandom');
   return (length) => {
     const bytes = viewOf(unsafeRandom(length));
     if (bytes?.length !== length) fail('invalid-argument', `unsafeRandom(${length}) must return ${length} bytes`);

@@ -1,5 +1,5 @@
 import { fail } from './errors.js';
-import { describe } from './input.js';
+import { describe, hookOf } from './input.js';
 
 /** Options of calls that may take long. */
 export interface Task {
@@ -40,11 +40,8 @@ export class Pacer {
     if (signal !== undefined && typeof signal?.aborted !== 'boolean') {
       fail('invalid-argument', `signal must be an AbortSignal, not ${describe(signal)}`);
     }
-    if (onProgress !== undefined && typeof onProgress !== 'function') {
-      fail('invalid-argument', `onProgress must be a function, not ${describe(onProgress)}`);
-    }
     this.#signal = signal;
-    this.#onProgress = onProgress;
+    this.#onProgress = hookOf(onProgress, 'onProgress');
     this.#heed();
   }
 

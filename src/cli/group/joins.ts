@@ -25,6 +25,7 @@ export const needsJoinLog = (scheme: AnyGroupScheme): boolean => !isMembership(s
 
 /** Makes the log from books that are current, unless it is there. */
 export async function beginJoinLog(path: string, store: Store, issuerKey: Uint8Array): Promise<void> {
+  if (existsSync(path)) return;
   const books = toHex(IssuerKey.decode(fieldsOf(issuerKey, 'issuer-key')).books);
   const copied = new Set<string>();
   async function* uncopied(): ReturnType<Store['list']> {
@@ -35,7 +36,6 @@ export async function beginJoinLog(path: string, store: Store, issuerKey: Uint8A
       }
     }
   }
-  if (existsSync(path)) return;
   await streamFile(path, recordLines(uncopied()));
   // That may have replaced a log which another process made meanwhile, and in which it logged a join.
   for await (const record of uncopied()) await appendLog(path, recordFields(record));

@@ -2,6 +2,7 @@
 import { type Bytes, concat, equalBytes, join, split } from '../../core/bytes.js';
 import { expectLength, rest, struct } from '../../core/codec.js';
 import { fail, naming } from '../../core/errors.js';
+import { lp, u16 } from '../../formats/short.js';
 import { sha256 } from '../../hash/sha256.js';
 import type { PassRequest } from './api.js';
 import type { Blinder, Evaluation, TokenType, Verifier } from './token-type.js';
@@ -14,12 +15,10 @@ import {
   GenericResponse,
   INPUT_SIZE,
   Input,
-  lp,
   NONCE_SIZE,
   readToken,
   SIZES,
   SingleRequest,
-  u16,
 } from './wire.js';
 
 /** `pending` has each token's input, and then what unblinds it. */

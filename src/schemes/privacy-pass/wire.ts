@@ -1,7 +1,8 @@
 // The messages of RFC 9577 and RFC 9578, and the batches of draft-ietf-privacypass-batched-tokens-07.
 import { type Bytes, bigEndian, concat, join, split, textDecoder, utf8 } from '../../core/bytes.js';
-import { type Delimited, expectLength, fixed, Reader, rest, type Sized, struct } from '../../core/codec.js';
+import { type Delimited, expectLength, fixed, Reader, rest, struct } from '../../core/codec.js';
 import { fail, naming } from '../../core/errors.js';
+import { behind, lp, u8, u16 } from '../../formats/short.js';
 
 export type Type = 1 | 2;
 
@@ -18,21 +19,6 @@ export type Batch = 'amortized' | 'generic';
 
 export const mediaType = (half: 'request' | 'response', batch?: Batch): string =>
   `application/private-token-${batch ? `${batch}-batch-` : ''}${half}`;
-
-const unsigned = (size: number): Sized<number> => ({
-  size,
-  encode: (value) => bigEndian(value, size),
-  decode: (bytes) => bytes.reduce((sum, byte) => 256 * sum + byte),
-});
-
-const behind = (length: Sized<number>): Delimited<Uint8Array> => ({
-  encode: (value) => concat(length.encode(value.length), value),
-  read: (reader) => reader.take(reader.read(length)),
-});
-
-const u8 = unsigned(1);
-export const u16 = unsigned(2);
-export const lp = behind(u16);
 
 /** QUIC's integer: the top two bits say whether it has 1, 2, 4 or 8 bytes. No batch needs the last. */
 const widthOf = (length: number): number => (length < 2 ** 6 ? 0 : length < 2 ** 14 ? 1 : length < 2 ** 30 ? 2 : 3);

@@ -4,8 +4,8 @@ import { type Bytes, counter, equalBytes, utf8 } from '../../core/bytes.js';
 import { systemRandom } from '../../core/random.js';
 import { Recent } from '../../core/recent.js';
 import { hashItems } from '../../hash/sha256.js';
+import { settle } from '../../stores/settle.js';
 import type { Store } from '../../stores/store.js';
-import { takenYetEmpty } from '../../stores/witness.js';
 import { HOUR_MS, hourAt, SKEW_MS, unlistedHours } from '../policy.js';
 
 export const STAMP_SIZE = 8;
@@ -27,8 +27,7 @@ export class Stamps {
     if (known) return known;
     const key = `hours/${this.prefix}${hour}`;
     const ttlMs = Math.max(SKEW_MS, (hour + 1) * HOUR_MS + 2 * SKEW_MS - Date.now());
-    await this.store.add(key, systemRandom(32), { ttlMs });
-    return this.#secrets.set(`${hour}`, (await this.store.get(key)) ?? takenYetEmpty());
+    return this.#secrets.set(`${hour}`, await settle(this.store, key, () => systemRandom(32), ttlMs));
   }
 
   async stamp(epoch: number, tag: string): Promise<Bytes> {

@@ -2,11 +2,12 @@
 import { type Bytes, toHex, utf8 } from '../../../core/bytes.js';
 import { fail } from '../../../core/errors.js';
 import { systemRandom } from '../../../core/random.js';
+import { u16 } from '../../../formats/short.js';
 import { sha256 } from '../../../hash/sha256.js';
 import type { Store } from '../../../stores/store.js';
 import type { PassChallenge } from '../api.js';
 import type { Keyed } from '../token-type.js';
-import { readToken, type Type, u16 } from '../wire.js';
+import { readToken, type Type } from '../wire.js';
 
 const TOKENS = 'privacy-pass/token/';
 const BOUND = `${TOKENS}bound/`;

@@ -1,8 +1,8 @@
 // Which challenges an origin makes and still accepts. The store's clock ends them, so servers need not agree on the time.
 import { type Bytes, counter, EMPTY, equalBytes, toHex } from '../../../core/bytes.js';
 import { hashItems, sha256 } from '../../../hash/sha256.js';
+import { settle } from '../../../stores/settle.js';
 import type { Store } from '../../../stores/store.js';
-import { takenYetEmpty } from '../../../stores/witness.js';
 import { CONTEXT_SIZE } from '../wire.js';
 
 interface Setting {
@@ -24,15 +24,6 @@ export interface Contexts {
 }
 
 const itemsOf = (bind: Bind): Uint8Array[] => (bind ? [bind] : []);
-
-/** Writes unless the key is taken, and returns what it holds then. */
-export async function settle(store: Store, key: string, make: () => Bytes, ttlMs?: number): Promise<Uint8Array> {
-  const held = await store.get(key);
-  if (held) return held;
-  const value = make();
-  if (await store.add(key, value, ttlMs === undefined ? undefined : { ttlMs })) return value;
-  return (await store.get(key)) ?? takenYetEmpty();
-}
 
 /** Contexts that are hashed under a random secret, so that nobody gets tokens for one before the origin shows it. */
 function keyed({ store, random, challengeWith }: Setting) {

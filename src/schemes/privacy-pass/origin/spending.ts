@@ -1,11 +1,12 @@
 // The list of spent tokens. An entry stays until its challenge or its key can never be accepted again.
 import { counter, toHex } from '../../../core/bytes.js';
 import { fail } from '../../../core/errors.js';
+import { settle } from '../../../stores/settle.js';
 import { type Store, storeOf } from '../../../stores/store.js';
 import { addWatched } from '../../../stores/witness.js';
 import type { Term } from '../keyring.js';
 import type { Token } from '../wire.js';
-import { type Contexts, settle } from './contexts.js';
+import type { Contexts } from './contexts.js';
 
 const ADVICE = 'Tokens that were spent can be spent again. Bring the records back, or else stop accepting this key';
 const SPENT = Uint8Array.of(1);

@@ -1,9 +1,10 @@
 // The commands of a TPM 2.0 that ECDAA and attestation need.
 import { concat, EMPTY } from '../../../core/bytes.js';
 import { fixed, rest, struct, u32, type ValueOf } from '../../../core/codec.js';
+import { u16 } from '../../../formats/short.js';
 import type { Sealed } from '../invitation.js';
 import { byPassword, NOTHING, session, type Turn } from './connection.js';
-import { point, sized, u16 } from './structures.js';
+import { point, sized } from './structures.js';
 import { fromHex } from './templates.js';
 
 export const [OWNER, ENDORSEMENT] = [0x40000001, 0x4000000b];

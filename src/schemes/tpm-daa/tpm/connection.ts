@@ -5,9 +5,10 @@ import { blob, fixed, Reader, rest, type Struct, struct, u32 } from '../../../co
 import { fail, naming, reasonOf, VeilsigError } from '../../../core/errors.js';
 import { dataCopy, describe, viewOf } from '../../../core/input.js';
 import { oneAtATime } from '../../../core/lazily.js';
+import { u16 } from '../../../formats/short.js';
 import type { Send, TpmOptions } from '../api.js';
 import { isPassing, Refusal } from './results.js';
-import { sized, u16 } from './structures.js';
+import { sized } from './structures.js';
 
 export const TPM_OPTIONS = ['send', 'ownerPassword', 'endorsementPassword'];
 

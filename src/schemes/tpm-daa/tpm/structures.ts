@@ -1,19 +1,12 @@
 // The types of a TPM 2.0's commands and responses. Integers are big-endian.
-import { type Bytes, bigEndian, concat } from '../../../core/bytes.js';
+import { type Bytes, concat } from '../../../core/bytes.js';
 import { type Delimited, struct } from '../../../core/codec.js';
 import { fail } from '../../../core/errors.js';
+import { lp } from '../../../formats/short.js';
 import { POINT_SIZE, UNCOMPRESSED, WORD } from '../setting.js';
 
-export const u16: Delimited<number> = {
-  encode: (value) => bigEndian(value, 2),
-  read: (reader) => reader.take(2).reduce((high, low) => 256 * high + low),
-};
-
 /** A TPM2B: bytes behind their length. */
-export const sized: Delimited<Uint8Array> = {
-  encode: (value) => concat(u16.encode(value.length), value),
-  read: (reader) => reader.take(u16.read(reader)),
-};
+export const sized = lp;
 
 /** A TPM may leave out an integer's leading zeros. */
 export function padded(integer: Uint8Array): Bytes {
